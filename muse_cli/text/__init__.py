@@ -1,0 +1,1 @@
+"""Pure functions over Markdown: no disk, clock or git."""

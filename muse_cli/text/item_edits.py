@@ -1,0 +1,129 @@
+"""Closing, reopening and adding items, each in the form that it was written in."""
+
+from collections.abc import Iterable
+
+from muse_cli.text.document import append_lines, parse
+from muse_cli.text.headings import topic_of
+from muse_cli.text.items import BOX, Mention, strip_marks
+from muse_cli.text.lines import Splice, splice, split_lines
+from muse_cli.text.patterns import lazy
+from muse_cli.text.safe import inline_text
+
+TODO_HEADING = "## To do"
+
+_LEAD = lazy(
+    r"(?:[\s>\ufeff\u200b]|[#＃]{1,6}|[-+•・●－＊]|\*(?=[\s\[🔲⬜☐⏳])|\d{1,9}(?:[.)](?!\d)|[、．）]))*+"
+)
+_BOX = lazy(BOX)
+_OPEN_MARK = lazy(r"^(\s*[*_]{0,3})[🔲⬜☐⏳]\ufe0f?")
+_DONE_MARK = lazy(r"^(\s*[*_]{0,3})[✅☑✔☒]\ufe0f?\s*")
+_STATUS = lazy(rf"(?:{BOX})?\s*(?:✅\s*)?")
+_CELL_BREAK = lazy(r"(?<!\\)(\|)")
+
+
+def close_items(text: str, mentions: Iterable[Mention], *, dropped: str | None = None) -> str:
+    """Tick each mention. With `dropped`, a reason that may be empty, strike it through too."""
+    lines = split_lines(text)
+    edits = []
+    for start, end in {(mention.line - 1, mention.end_line) for mention in mentions}:
+        new = lines[start:end]
+        remark = "" if dropped is None else _drop_remark(dropped)
+        if _is_row(new[0]):
+            new[0] = _close_row(new[0], remark)
+        else:
+            new[0] = _tick(new[0])
+            if remark:
+                new = strike(new, remark)
+        edits.append(Splice(start, end, new))
+    return splice(text, edits)
+
+
+def strike(lines: list[str], remark: str) -> list[str]:
+    """One item's lines with its words struck through, and `remark` after them."""
+    lead, words = _split_lead(lines[0])
+    status = _STATUS.match(words)
+    cut = status.end() if status else 0
+    struck = [f"{lead}{words[:cut]}~~{words[cut:]}", *lines[1:]]
+    last = struck[-1].rstrip()
+    struck[-1] = f"{last}~~ {remark}{struck[-1][len(last) :]}"
+    return struck
+
+
+def reopen_item(text: str, mention: Mention) -> str:
+    line = split_lines(text)[mention.line - 1]
+    lead, words = _split_lead(line)
+    if _is_row(line) or not lead.strip("> \t#"):
+        line = line.replace("✅", "🔲", 1)
+    else:
+        box = _BOX.match(words)
+        line = f"{lead}[ ] " + _DONE_MARK.sub(r"\1", words[box.end() :].lstrip() if box else words)
+    new = [line, *split_lines(text)[mention.line : mention.end_line]]
+    if "~~" in line:
+        new = [part.replace("~~", "") for part in new]
+    return splice(text, [Splice(mention.line - 1, mention.end_line, new)])
+
+
+def open_box(words: str) -> str:
+    """A line for a new open item."""
+    plain = inline_text(strip_marks(words))
+    return "- [ ] " + (plain.replace("~~", "\\~\\~") if "~~" in plain[:12] else plain)
+
+
+def add_to_do(text: str, lines: list[str]) -> str:
+    """Put `lines` at the end of the role file's to-do section, which is made if need be."""
+    document = parse(text)
+    for heading in document.headings():
+        enclosing = [heading, *document.ancestors(heading)]
+        is_usable = not any("muse:ignore" in one.text or "📡" in one.text for one in enclosing)
+        if (
+            topic_of(heading.text) == "next"
+            and is_usable
+            and "muse:ignore" not in "".join(document.lines[heading.own_end : heading.own_end + 2])
+        ):
+            body_end = document.body_end(heading)
+            if body_end == len(document.lines) and document.closer:
+                return append_lines(text, lines)
+            end = document.filled_end(heading.own_end, body_end)
+            last = [block for block in document.blocks if block.start < end][-1]
+            before = [] if last.kind == "item" else [""]
+            after = [""] if end < len(document.lines) and document.lines[end].strip() else []
+            return splice(text, [Splice(end, end, before + lines + after)])
+    return append_lines(text, [TODO_HEADING, "", *lines])
+
+
+def _drop_remark(reason: str) -> str:
+    reason = inline_text(reason).replace("|", "/")
+    return f"(dropped: {reason})" if reason else "(dropped)"
+
+
+def _split_lead(line: str) -> tuple[str, str]:
+    found = _LEAD.match(line)
+    cut = found.end() if found else 0
+    return line[:cut], line[cut:]
+
+
+def _is_row(line: str) -> bool:
+    lead, words = _split_lead(line)
+    return words.startswith("|") or ("|" in words and not lead.strip("> \t"))
+
+
+def _tick(line: str) -> str:
+    lead, words = _split_lead(line)
+    if box := _BOX.match(words):
+        rest = _OPEN_MARK.sub(r"\1✅", words[box.end() :])
+        return f"{lead}{words[0]}x{words[box.end() - 1]}{rest}"
+    ticked, marks = _OPEN_MARK.subn(r"\1✅", words)
+    return lead + (ticked if marks else f"✅ {words}")
+
+
+def _close_row(line: str, remark: str) -> str:
+    lead = line[: len(line) - len(line.lstrip("> \t"))]
+    cells = [_OPEN_MARK.sub(r"\1✅", cell) for cell in _CELL_BREAK.split(line[len(lead) :])]
+    if remark:
+        longest = max(range(len(cells)), key=lambda index: len(cells[index].strip()))
+        cell = cells[longest]
+        status = _DONE_MARK.match(cell)
+        cut = status.end() if status and not status[1].strip() else len(cell) - len(cell.lstrip())
+        words = cell[cut:].rstrip()
+        cells[longest] = f"{cell[:cut]}~~{words}~~ {remark}{cell[cut + len(words) :]}"
+    return lead + "".join(cells)

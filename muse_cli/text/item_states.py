@@ -1,0 +1,54 @@
+"""Which copy of an item decides whether it is open."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Any
+
+from muse_cli.text.entries import Entry
+from muse_cli.text.items import Mention, item_id
+
+IN_ROLE_FILE = "~"  # ranks that start with this sort after every date
+
+
+def rank_of(mention: Mention, kind: str, entries: Sequence[Entry]) -> str:
+    """Text that sorts a later mention after an earlier one, and a role file's after all."""
+    index = bisect_right(entries, mention.line, key=lambda entry: entry.line)
+    time = entries[index - 1].time if index else ""
+    moment = IN_ROLE_FILE if kind == "role" else f"{mention.date:10} {time:5}"
+    return f"{moment} {mention.path[:-3]} {mention.line:08}"
+
+
+def resolve(copies: Sequence[tuple[Mention, str]]) -> list[tuple[Any, ...]]:
+    """From one key's ranked copies, a row for each role that has it open.
+
+    A row is the deciding mention, its rank, and the path, line and text of a hint that it is done.
+    """
+    if not any(mention.is_open for mention, _ in copies):
+        return []
+    rows = []
+    for role in sorted({mention.role for mention, _ in copies} - {""}) or [""]:
+        own = [copy for copy in copies if copy[0].role in (role, "")]
+        filed = [copy for copy in own if copy[1].startswith(IN_ROLE_FILE)]
+        logged = [copy for copy in own if copy not in filed]
+        still_open = [copy for copy in filed or logged[-1:] if copy[0].is_open]
+        if not still_open:
+            continue
+        mention, rank = min(still_open, key=lambda copy: copy[0].checklist)
+        levels = [
+            one.priority
+            for one, _ in still_open + logged[-1:]
+            if one.is_open and one.priority is not None
+        ]
+        earlier = [
+            one.priority for one, _ in reversed(logged) if one.is_open and one.priority is not None
+        ]
+        item = mention._replace(
+            id=item_id(role, mention.key),
+            role=role,
+            priority=min(levels or earlier[:1], default=None),
+            date=max([mention.date, *(one.date for one, _ in logged[-1:] if one.is_open)]),
+        )
+        ticks = [one for one, _ in logged[-1:] if filed and not one.is_open]
+        hint = mention if mention.ticked_later else next(iter(ticks), None)
+        rows.append((*item, rank, *((hint.path, hint.line, hint.text) if hint else ("", 0, ""))))
+    return rows

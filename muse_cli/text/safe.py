@@ -1,0 +1,70 @@
+"""Users' text stays text: in a terminal, in Markdown that muse writes, and in a command."""
+
+from muse_cli.text.lines import split_lines, trim_blank
+from muse_cli.text.patterns import lazy
+
+_UNPRINTABLE = lazy("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
+_COMMENT = lazy(r"<!--(?! muse:(?:keep|repeat) -->)")
+_STRUCTURE = (
+    r"#{1,6}(?:\s|$)|#{2}|＃|```|~~~|[*_]*(?:[\[［【][ xX/\-\u3000]{0,2}[\]］】]|[🔲⬜☐⏳📡🟡])"
+    r"|[-=_*][-=_* ]*$|<{7}|>{7}"
+)
+_BULLET = r"(?:[-*+•・－]|\d{1,9}[.)、．])"
+_OPENS_BLOCK = lazy(rf"{_STRUCTURE}|>|[-*+]\s|(?<=\d)[.)]\s")
+_NUMBERED = lazy(r"^(\d{1,9})([.)]\s)")
+_FORGED_LINE = lazy(rf"^((?:[\s>]|{_BULLET}(?=.*\w))*+)(?={_STRUCTURE})")
+_TABLE_RULE = lazy(r"^(?=[\s|:]*+-[\s|:-]*+$)(?=.*\|)")
+
+
+def printable(text: str) -> str:
+    """`text` with terminal escapes made visible and undecodable bytes as U+FFFD."""
+    if text.replace("\n", " ").isprintable():
+        return text
+    return _UNPRINTABLE.sub(lambda found: _stand_in(found[0]), text.replace("\r\n", "\n"))
+
+
+def _stand_in(character: str) -> str:
+    return chr(0x2400 + ord(character)) if character < " " else "\ufffd"
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def inline_text(text: str) -> str:
+    """`text` on one line, unable to open a comment."""
+    return _COMMENT.sub(r"<\\!--", one_line(text))
+
+
+def list_text(text: str) -> str:
+    """`text` as the words of one list item, unable to be a box, a heading or a fence."""
+    line = _NUMBERED.sub(r"\1\\\2", inline_text(text))
+    return "\\" + line if _OPENS_BLOCK.match(line) else line
+
+
+def prose_lines(text: str) -> list[str]:
+    """`text` with its line breaks and plain bullets, but no heading, item, table or fence."""
+    lines = (_COMMENT.sub(r"<\\!--", printable(line).rstrip()) for line in split_lines(text))
+    return trim_blank([_TABLE_RULE.sub(r"\\", _FORGED_LINE.sub(r"\1\\", line)) for line in lines])
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` characters, cut at a word's end where one is near."""
+    if len(text) <= limit:
+        return text
+    head = text[: max(limit - 1, 0)]
+    space = text.rfind(" ", 0, limit)
+    if space > limit * 0.6:
+        head = head[:space]
+    return head.rstrip(" ,;:，、") + "…"
+
+
+def shell_word(word: str) -> str:
+    """`word` as one argument of a suggested command."""
+    if word and all(character.isalnum() or character in "-_./:#@+=," for character in word):
+        return word
+    return "'" + word.replace("'", "'\\''") + "'"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

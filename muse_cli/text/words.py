@@ -1,0 +1,85 @@
+"""What makes two wordings the same item, or similar ones."""
+
+import unicodedata
+import zlib
+
+from muse_cli.text.patterns import lazy
+
+_ASIDE = lazy(
+    r"<!--.{0,200}?-->|\((?:dropped|superseded by)\b[^|]{0,400}\)"
+    r"|(?<![a-z0-9])p[0-3](?![a-z0-9])=?"
+)
+# \w leaves out the combining vowels of Indic scripts and Thai.
+_NOT_WORD = lazy(r"(?:[^\w\u0300-\u1fff<>=+#]|_)+")
+_SPACE_BY_CJK = lazy(r" (?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f]) ")
+_TERM = lazy(r"[^\x00-\u2e7f]+|[!-\u2e7f]+")
+_FILLER = frozenset(
+    {"a", "an", "the", "to", "of", "for", "in", "on", "and", "or", "is", "it", "with", "at", "by"}
+)
+_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
+_ID_CHARACTERS = _ID_LETTERS + "23456789"
+ID_LENGTH = 6
+
+
+def fold(name: str) -> str:
+    """A name without case, width or the way that its accents were composed."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def words_key(text: str) -> str:
+    """The words of `text`, with case, emphasis, marks and priority aside."""
+    plain = _ASIDE.sub(" ", fold(text))
+    key = _NOT_WORD.sub(" ", plain).strip()
+    if not key.isascii():
+        key = _SPACE_BY_CJK.sub("", key)
+    return key
+
+
+def short_id(*parts: str) -> str:
+    """A short id that is the same on any day and machine. It starts with a letter."""
+    number = zlib.crc32("\n".join(parts).encode("utf-8", "replace"))
+    number, first = divmod(number, len(_ID_LETTERS))
+    characters = [_ID_LETTERS[first]]
+    for _ in range(ID_LENGTH - 1):
+        number, digit = divmod(number, len(_ID_CHARACTERS))
+        characters.append(_ID_CHARACTERS[digit])
+    return "".join(characters)
+
+
+def terms(key: str) -> frozenset[str]:
+    """Rough stems of a `words_key`, and pairs of characters where words have no spaces."""
+    found: set[str] = set()
+    for word in key.split() if key.isascii() else _TERM.findall(key):
+        if word[0] > "\u2e7f":
+            found.update(word[index : index + 2] for index in range(max(len(word) - 1, 1)))
+        elif word not in _FILLER:
+            found.add(_stem(word))
+    return frozenset(found)
+
+
+def _stem(word: str) -> str:
+    for ending in ("ing", "ed", "es", "s", "e"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            word = word[: -len(ending)]
+            break
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] and word.isalpha() else word
+
+
+def similar(first: frozenset[str], second: frozenset[str]) -> bool:
+    """Whether two sets of terms probably name the same work."""
+    shared = len(first & second)
+    smaller, larger = sorted((len(first), len(second)))
+    if shared < 2 or shared < 0.75 * smaller or shared < 0.4 * larger:
+        return False
+    # "Migrate shard 3" is not "migrate shard 4".
+    return not all(
+        any(not term.isalpha() for term in only) for only in (first - second, second - first)
+    )
+
+
+def opening_words(text: str) -> str:
+    """Enough of `text` to recognise it where it was already shown."""
+    words = text.split()
+    head = " ".join(words[: min(5, max(len(words) - 1, 1))])
+    head = head[: 36 if head.isascii() else min(16, max(len(text) - 2, 4))]
+    return text if head == text else head.rstrip(" ,;:") + "…"
