@@ -1,0 +1,8 @@
+- id: muse-l0-check
+  name: muse l0 check
+  description: Stop a commit whose L0 status line is stale, missing or too long.
+  entry: muse l0 check --staged
+  language: python
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit]

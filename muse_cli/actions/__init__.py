@@ -1,0 +1,1 @@
+"""What muse does. Actions take the time as an argument, return records, and never print."""

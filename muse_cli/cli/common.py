@@ -1,0 +1,83 @@
+"""What all commands share: options, the workspace, and how a result is printed."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from muse_cli.errors import MuseError, UsageError
+from muse_cli.render.output import print_json, print_text, to_json
+from muse_cli.workspace.discovery import Workspace, open_workspace
+
+
+def complete_role(incomplete: str) -> list[str]:
+    try:
+        roles = open_workspace(Path.cwd()).roles
+    except MuseError:
+        return []
+    return [role for role in roles if role.startswith(incomplete.casefold())]
+
+
+_ROLE_HELP = "The role. Default: MUSE_ROLE, the one you resumed, or the default role."
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Print the diff and change nothing.")]
+RoleArgument = Annotated[
+    str | None, typer.Argument(metavar="[ROLE]", help=_ROLE_HELP, autocompletion=complete_role)
+]
+RoleOption = Annotated[
+    str | None,
+    typer.Option("--role", metavar="ROLE", help=_ROLE_HELP, autocompletion=complete_role),
+]
+
+
+def commands() -> typer.Typer:
+    """A module's commands. `app.COMMANDS` says which module has which."""
+    return typer.Typer(add_completion=False, rich_markup_mode="markdown")
+
+
+def examples(*lines: str) -> str:
+    """An epilog for --help."""
+    return "Examples:\n\n" + "\n\n".join(f"`{line}`" for line in lines)
+
+
+def here() -> Workspace:
+    return open_workspace(Path.cwd())
+
+
+def either_role(argument: str | None, option: str | None) -> str | None:
+    if argument and option and argument.casefold() != option.casefold():
+        raise UsageError("usage", f"two roles were named: {argument} and {option}", "Name one.")
+    return option if argument is None else argument
+
+
+def report(
+    workspace: Workspace,
+    result: Any,
+    as_text: Callable[[Any], str],
+    as_json: bool,
+    *,
+    dry_run: bool = False,
+    failed: bool = False,
+) -> None:
+    """Print a result, and the workspace's notices. A dry run prints its `changes` as a diff."""
+    if as_json:
+        extra = {"dry_run": dry_run} if hasattr(result, "changes") else {}
+        print_json({"warnings": workspace.notices, **to_json(result), **extra})
+    elif dry_run:
+        print_text("\n".join(change.diff for change in result.changes), is_diff=True)
+        print_text(
+            f"Dry run: nothing {'was' if result.changes else 'would be'} changed.", sys.stderr
+        )
+    else:
+        print_text(as_text(result))
+    print_notices(workspace)
+    if failed:
+        raise typer.Exit(1)
+
+
+def print_notices(workspace: Workspace) -> None:
+    sys.stdout.flush()
+    for notice in workspace.notices:
+        print_text(f"warning: {notice.message}", sys.stderr)

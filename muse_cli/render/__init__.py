@@ -1,0 +1,1 @@
+"""Results as plain text, terminal output and JSON."""

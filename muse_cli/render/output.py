@@ -1,0 +1,62 @@
+"""Text to a stream: plain and unwrapped for a pipe, styled for a terminal, or as JSON."""
+
+import io
+import json
+import sys
+from typing import Any, TextIO
+
+from muse_cli.text.safe import printable
+
+SCHEMA = 1
+
+# Styles go on by pattern, after the text is final, so users' text is never read as markup.
+_STYLES = (
+    (r"(?m)^#{1,6} .*", "bold cyan"),
+    (r"(?m)^(?:⚠️|warning:).*", "yellow"),
+    (r"(?m)^error:", "bold red"),
+    (r"(?<![\w.])muse (?:[a-z][\w-]+|-C)[^`\n]*?(?=`|$|\n|\. |, |\))", "green"),
+    (r"\bP0\b", "bold red"),
+    (r"(?m)^\[…\]$|<!--.*?-->", "dim"),
+)
+_DIFF_STYLES = ((r"(?m)^\+.*", "green"), (r"(?m)^-.*", "red"), (r"(?m)^@@.*", "cyan"))
+
+
+def use_utf8() -> None:
+    """Whatever the locale says. Line ends stay as written, so byte limits hold on Windows."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+
+
+def print_text(text: str, stream: TextIO | None = None, *, is_diff: bool = False) -> None:
+    stream = stream or sys.stdout
+    if not text:
+        return
+    text = printable(text).removesuffix("\n")
+    if not stream.isatty():
+        stream.write(text + "\n")
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    styled = Text(text)
+    for pattern, style in _DIFF_STYLES if is_diff else _STYLES:
+        styled.highlight_regex(pattern, style)
+    Console(file=stream, highlight=False).print(styled, soft_wrap=True)
+
+
+def to_json(value: Any) -> Any:
+    """Records become objects. One with a `public()` method chooses its own keys."""
+    if hasattr(value, "public"):
+        value = value.public()
+    elif hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {key: to_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [to_json(item) for item in value]
+    return printable(value) if isinstance(value, str) else value
+
+
+def print_json(fields: dict[str, Any]) -> None:
+    sys.stdout.write(json.dumps({"schema": SCHEMA, **to_json(fields)}, ensure_ascii=False) + "\n")

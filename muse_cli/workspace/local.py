@@ -1,0 +1,75 @@
+"""`.muse/.local/`: this machine's caches and sessions. Failing to use it never fails a command."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from muse_cli.errors import MuseError
+from muse_cli.workspace.discovery import Workspace
+from muse_cli.workspace.reading import read_bytes
+
+LOCAL = ".muse/.local"
+
+
+def local_path(workspace: Workspace, name: str) -> Path | None:
+    """A safe place for the file `name`, or None. A clone may have planted links here."""
+    folder = workspace.root / LOCAL
+    path = folder / name
+    try:
+        if folder.is_symlink():
+            return None
+        ignore = folder / ".gitignore"
+        if not os.path.lexists(ignore):
+            folder.mkdir(exist_ok=True)
+            replace_quickly(ignore, b"*\n")
+        if os.path.lexists(path) and (path.is_symlink() or not path.is_file()):
+            path.unlink()
+    except OSError:
+        return None
+    return path
+
+
+def local_names(workspace: Workspace, prefix: str) -> list[str]:
+    try:
+        return sorted(
+            name for name in os.listdir(workspace.root / LOCAL) if name.startswith(prefix)
+        )
+    except OSError:
+        return []
+
+
+def load_json(workspace: Workspace, name: str) -> Any:
+    """What `save_json` stored, or None. Callers check its shape: anyone may have written it."""
+    path = workspace.root / LOCAL / name
+    if path.is_symlink() or path.parent.is_symlink():
+        return None
+    try:
+        return json.loads(read_bytes(path, name) or b"null")
+    except (MuseError, ValueError, RecursionError):
+        return None
+
+
+def save_json(workspace: Workspace, name: str, value: Any) -> None:
+    if path := local_path(workspace, name):
+        with suppress(OSError):
+            replace_quickly(path, json.dumps(value).encode())
+
+
+def remove_local(workspace: Workspace, name: str) -> None:
+    if path := local_path(workspace, name):
+        with suppress(OSError):
+            path.unlink()
+
+
+def replace_quickly(path: Path, data: bytes) -> None:
+    """Atomic but not durable, which is enough for what can be made again."""
+    temporary = path.with_name(f"part-{os.getpid()}-{os.urandom(4).hex()}")
+    try:
+        with open(temporary, "xb") as stream:
+            stream.write(data)
+        os.replace(temporary, path)
+    except OSError:
+        temporary.unlink(missing_ok=True)
+        raise

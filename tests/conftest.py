@@ -1,0 +1,42 @@
+"""Real folders, real git and real processes, cut off from the user's own settings."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+from muse_cli.workspace.sessions import HOST_SESSION_VARIABLES
+from tests.project import NOW, Project
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "MUSE_")) or name in HOST_SESSION_VARIABLES:
+            monkeypatch.delenv(name)
+    (home / ".gitconfig").write_text(
+        "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
+    )
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / ".gitconfig"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / ".config"))
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("MUSE_NOW", NOW)
+    monkeypatch.setenv("MUSE_DEBUG", "1")
+    monkeypatch.setenv("PATH", Project.search_path())
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """An empty folder: no git, no workspace."""
+    return Project(tmp_path / "shop")
+
+
+@pytest.fixture
+def project(folder):
+    """A repository tagged v1.0.0, with the roles build and qa."""
+    return folder.furnish()
