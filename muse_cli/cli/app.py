@@ -16,7 +16,7 @@ from muse_cli.render.output import print_json, print_text, use_utf8
 COMMANDS = {
     "A session": {"resume": "resume", "show": "resume", "bye": "bye", "l0": "l0"},
     "Keeping memory true": {},
-    "Recall": {},
+    "Recall": {"search": "recall", "ask": "recall"},
     "Seeing the context": {},
     "Setting up": {"init": "setup", "role": "setup", "allow": "setup"},
     "Agents and git": {"install": "install", "uninstall": "install"},

@@ -63,6 +63,9 @@ class Store:
     def remove(self, path: str) -> None:
         raise NotImplementedError
 
+    def text_of(self, data: bytes, path: str) -> str:
+        return decode(data, path).text
+
     def settle(self) -> None:
         """Called after a round of changes, in the same transaction."""
 
@@ -208,7 +211,7 @@ class Store:
             if not path.isprintable():
                 raise MuseError("unreadable", f"{path!a} has a name that is not text", "Rename it.")
             data = read_bytes(location, path) or b""
-            text = decode(data, path).text
+            text = self.text_of(data, path)
         except MuseError as error:
             self.workspace.warn_of(error)
             if is_known:

@@ -1,0 +1,216 @@
+"""`muse ask`: quote the cheapest layer that answers a question, or say that none does."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from muse_cli.actions.agenda import ranked, select_items
+from muse_cli.actions.roles import choose_role, implied_role
+from muse_cli.actions.successors import with_successors
+from muse_cli.errors import UsageError
+from muse_cli.text.answers import answering, cheapest_layer, newer_decisions
+from muse_cli.text.headings import priority_in
+from muse_cli.text.hits import Hit, as_hit, choose_hits
+from muse_cli.text.intents import Intent, has_cue, read_intent
+from muse_cli.text.item_states import Item
+from muse_cli.text.query import Query, parse_query
+from muse_cli.text.ranking import Match, Ranking, Row
+from muse_cli.text.safe import printable
+from muse_cli.workspace.catalog import Catalog
+from muse_cli.workspace.discovery import Workspace
+from muse_cli.workspace.retrieval import rank_passages
+from muse_cli.workspace.search_index import Scope, SearchIndex
+from muse_cli.workspace.store import Progress
+
+_MOST_HITS = 4
+_MOST_ITEMS = 8
+_BUDGET = 600
+
+
+class Answer(NamedTuple):
+    question: str
+    role: str  # empty if the workspace has none
+    layer: str | None
+    hits: list[Hit]
+    stale: list[str]  # a warning for each quoted L0 line that is behind the latest tag
+    needles: list[str]  # the index terms that matched, for highlighting
+    more: bool = False  # the layer has more on this than is quoted
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "question": self.question,
+            "role": self.role or None,
+            "layer": self.layer,
+            "hits": self.hits,
+            "more": self.more,
+            "stale": self.stale,
+        }
+
+
+def ask(
+    workspace: Workspace,
+    question: str,
+    now: datetime,
+    *,
+    role: str | None = None,
+    progress: Progress | None = None,
+) -> Answer:
+    if not question.strip():
+        hint = 'Ask something: muse ask "what version are we on?"'
+        raise UsageError("usage", "the question is empty", hint)
+    role = _asking_role(workspace, role, now)
+    with SearchIndex(workspace, progress=progress) as index:
+        climb = _Climb(index, printable(question), role, now.date())
+        layer, matches = climb.by_intent() or climb.by_words()
+        limit = {"L0": None, "L1": _MOST_ITEMS}.get(layer or "", _MOST_HITS)
+        hits, more = choose_hits(matches, limit, None if layer == "L0" else _BUDGET)
+        hits = hits or [as_hit([match]) for match in matches[:1]]
+        hits = [hit._replace(layer=layer or hit.layer) for hit in hits]
+        hits += climb.newer_than(hits)
+    stale = _stale_warnings(workspace, hits) if layer == "L0" else []
+    return Answer(question, role, layer, hits, stale, climb.needles, more)
+
+
+class _Climb:
+    """One question's way up the layers."""
+
+    def __init__(self, index: SearchIndex, question: str, role: str, today: date) -> None:
+        self._index, self._role, self._today = index, role, today
+        self._intent: Intent = read_intent(question, list(index.workspace.roles))
+        self._query = parse_query(question, today)
+        self._ranking: Ranking | None = None
+        self.needles: list[str] = []
+
+    def by_intent(self) -> tuple[str, list[Match]] | None:
+        """Questions about the present, such as the version, name a field instead of its words."""
+        kind, period = self._intent.kind, self._query.period
+        if kind in ("", "history") or (period and period.last < self._today):
+            return None
+        subject = parse_query(self._intent.subject, self._today, keep_stop_words=False)
+        if all(concept.importance < 0.5 for concept in subject.concepts):
+            subject = subject._replace(concepts=[])
+        lines = self._status_lines(subject) if kind != "work" else []
+        if lines:
+            return "L0", lines
+        if kind in ("work", "priority") and (items := self._open_work(subject)):
+            return "L1", items
+        if kind in ("status", "blockers") and not subject.concepts:
+            state = [_whole(row) for row in self._role_file if row.topic == "state"]
+            return ("L1", state) if state else None
+        return None
+
+    def by_words(self) -> tuple[str | None, list[Match]]:
+        own = [row.id for row in (*self._l0_rows, *self._role_file)]
+        ranking = self._ranking = self._rank(self._query, own[:2000])
+        found = answering(ranking, self._query)
+        layer, matches = cheapest_layer(ranking, found, self._layer_of, self._intent.kind)
+        return layer, with_successors(self._index, matches, Scope())
+
+    def newer_than(self, hits: Sequence[Hit]) -> list[Hit]:
+        if not (self._ranking and hits):
+            return []
+        newer = newer_decisions(self._ranking, hits)
+        return [as_hit([match])._replace(state="newer") for match in newer]
+
+    def _rank(self, query: Query, also: Sequence[int]) -> Ranking:
+        ranking = rank_passages(self._index, query, self._today, also=also)
+        self.needles = [form.needle for one in ranking.evidence for form, _ in one.forms]
+        return ranking
+
+    def _about(self, subject: Query, rows: Sequence[Row], least: float) -> list[Match]:
+        """Those of `rows` that are about the subject, if there is one."""
+        if not subject.concepts:
+            return [_whole(row) for row in rows]
+        ids = {row.id for row in rows}
+        ranking = self._rank(subject, list(ids)[:2000])
+        return [
+            match
+            for match in ranking.matches
+            if match.row.id in ids and ranking.coverage(match.own) >= least
+        ]
+
+    def _status_lines(self, subject: Query) -> list[Match]:
+        from muse_cli.text.l0 import read_l0
+
+        kind, named = self._intent.kind, self._intent.roles
+        rows = [row for row in self._l0_rows if not named or row.role in named]
+        if kind == "version":
+            if subject.concepts:  # of Python, or of Postgres
+                return []
+            rows = [row for row in rows if (l0 := read_l0(row.text)) and l0.version]
+        elif kind == "priority" and (priority := priority_in(self._query.text.upper())) is not None:
+            rows = [row for row in rows if f"P{priority}" in row.text]
+        if kind == "blockers":
+            rows = [row for row in rows if has_cue(row.text, "blockers")] or rows
+        elif kind in ("version", "priority") and not (named or subject.concepts):
+            rows = [row for row in rows if row.role == self._role] or rows
+        return self._about(subject, rows, 0.6)
+
+    def _open_work(self, subject: Query) -> list[Match]:
+        items = self._items(next(iter(self._intent.roles), self._role))
+        if (priority := priority_in(self._query.text.upper())) is not None:
+            items = [item for item in items if item.priority == priority]
+            rest = [one for one in subject.concepts if one.word.upper() != f"P{priority}"]
+            subject = subject._replace(concepts=rest)
+        if subject.concepts:
+            found = self._rank(subject, [row.id for row in self._role_file]).matches
+            rows = [match.row for match in found if _is_among(match.row, items)]
+        else:
+            at = self._index.passages_at
+            rows = [
+                row for one in items[: _MOST_ITEMS * 4] for row in at(one.path, one.line, one.line)
+            ]
+        return self._about(subject, rows, 0.5)
+
+    def _layer_of(self, row: Row) -> str:
+        if row.layer == "L0" or (row.layer == "L1" and row.role == self._role):
+            return row.layer
+        may_be_item = row.topic == "next" or any(mark in row.text[:16] for mark in "[🔲⬜☐⏳")
+        return "L1" if may_be_item and _is_among(row, self._own_items) else "L2"
+
+    def _items(self, role: str) -> list[Item]:
+        with Catalog(self._index.workspace) as catalog:
+            return ranked(select_items(catalog, "role IN (?, '')", (role,)))
+
+    @cached_property
+    def _own_items(self) -> list[Item]:
+        return self._items(self._role)
+
+    @cached_property
+    def _role_file(self) -> list[Row]:
+        path = self._index.workspace.roles.get(self._role, "")
+        return self._index.passages_at(path, 1, 1 << 30)
+
+    @cached_property
+    def _l0_rows(self) -> list[Row]:
+        """The asking role's first."""
+        roles = sorted(self._index.workspace.roles.items(), key=lambda pair: pair[0] != self._role)
+        rows = (row for _, path in roles for row in self._index.passages_at(path, 1, 200))
+        return [row for row in rows if row.layer == "L0"]
+
+
+def _whole(row: Row) -> Match:
+    return Match(row, 1.0, (), (), is_direct=True)
+
+
+def _is_among(row: Row, items: Sequence[Item]) -> bool:
+    return any(item.path == row.path and row.line <= item.line <= row.end_line for item in items)
+
+
+def _asking_role(workspace: Workspace, name: str | None, now: datetime) -> str:
+    """With no role to go by, the status lines and the logs can still answer."""
+    if name is None and "build" not in workspace.roles and not implied_role(workspace, now):
+        return ""
+    return choose_role(workspace, name, now)
+
+
+def _stale_warnings(workspace: Workspace, hits: Sequence[Hit]) -> list[str]:
+    from muse_cli.text.l0 import read_l0
+    from muse_cli.text.l0_findings import judge_l0
+    from muse_cli.workspace.git import Git
+
+    tag = Git(workspace).latest_tag
+    quoted = (hit for hit in hits if hit.layer == "L0")
+    findings = (one for hit in quoted for one in judge_l0(read_l0(hit.text), hit.path, tag))
+    return [finding.message for finding in findings if finding.code == "stale"]

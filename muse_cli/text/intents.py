@@ -1,0 +1,78 @@
+"""What kind of answer a question wants, where its wording says so and no passage would."""
+
+from typing import NamedTuple
+
+from muse_cli.text.search_terms import runs, words
+
+# The first kind that has a cue wins. Cues are cut out, and what remains is the subject.
+_CUES = {
+    "history": (
+        "why|how come|decide|decided|decision|decisions|reject|rejected|root cause|happened"
+        "|为什么|为啥|为何|决定|决策|否决|根因|怎么定|当初|なぜ|どうして|왜"
+    ),
+    "work": (
+        "left to do|to do|to-do|to-dos|todo|todos|open items|open item|open tasks|open task|tasks"
+        "|task|work on next|next steps|next step|what's next|what is next|do next|remaining|remains"
+        "|what's left|what is left|still open|unfinished|outstanding|pending|backlog"
+        "|待办|没做完|没做|未完成|还剩|剩下|还差|下一步|接下来|要做|任务|タスク|할 일"
+    ),
+    "version": (
+        "version|what release|which release|latest release|current release"
+        "|版本号|版本|バージョン|버전"
+    ),
+    "blockers": (
+        "blocked|blockers|blocker|blocking|stuck|waiting on|waiting for|holding us up"
+        "|阻塞|卡住|卡在|卡点|卡着|阻碍|在等|ブロッカー"
+    ),
+    "priority": (
+        "top priority|highest priority|priorities|priority|most important|most urgent|urgent|focus"
+        "|focused|working on|p0|p1|最要紧|最重要|最紧急"
+        "|最优先|最高优先级|优先级|首要|重点|在忙|在做|優先"
+    ),
+    "status": (
+        "status|state|healthy|health|passing|passed|pass|failing|green|ok|okay|stable|doing|going"
+        "|stand|progress|状态|状况|进展|进度|怎么样|正常|稳定|通过|过了|状態|상태"
+    ),
+}
+# They add nothing to a question about the present.
+_FILLER = (
+    "right now|at the moment|currently|current|now|today|latest|project|overall|things|thing|team"
+    "|role|roles|everyone|each|main|top|number|at|running|work|open|still|next|项目|整体|今天|角色"
+)
+
+
+class Intent(NamedTuple):
+    kind: str  # history, work, version, blockers, priority, status, or empty
+    subject: str  # the question without the cues and the roles
+    roles: list[str]  # those that it names
+
+
+def read_intent(question: str, roles: list[str]) -> Intent:
+    text = _spaced(question)
+    named = [role for role in roles if _cue(role) in text]
+    kind = next((kind for kind, cues in _CUES.items() if _without(text, cues) != text), "")
+    if kind in ("", "history"):
+        return Intent(kind, question, named)
+    cues = _CUES[kind] if kind == "work" else f"{_CUES[kind]}|{_CUES['status']}"
+    return Intent(kind, _without(text, "|".join([cues, _FILLER, *named])), named)
+
+
+def has_cue(text: str, kind: str) -> bool:
+    spaced = _spaced(text)
+    return _without(spaced, _CUES[kind]) != spaced
+
+
+def _spaced(text: str) -> str:
+    """In lower case, with a space on both sides of every word and run."""
+    chunks = (chunk.strip("?!.,:;\"'()") for run, _ in runs(text.lower()) for chunk in run.split())
+    return f" {' '.join(filter(words, chunks))} ".replace("=", " ")
+
+
+def _cue(cue: str) -> str:
+    return f" {cue} " if cue.isascii() else cue
+
+
+def _without(text: str, cues: str) -> str:
+    for cue in cues.split("|"):
+        text = text.replace(_cue(cue), " ")
+    return text
