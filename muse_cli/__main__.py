@@ -3,12 +3,43 @@
 import gc
 import sys
 
+TYPE_CHECKING = False  # a hook outside a workspace need not even load typing
+if TYPE_CHECKING:
+    from pathlib import Path
+
+
+def _hook(arguments: list[str]) -> None:
+    from muse_cli.hooks.entry import run
+
+    run(arguments)
+
+
+def _serve_mcp(start: "Path") -> None:
+    gc.enable()
+    from muse_cli.mcp_server.server import serve
+
+    serve(start)
+
+
+def _watch(start: "Path", as_json: bool) -> None:
+    gc.enable()
+    from muse_cli.watcher.loop import watch
+
+    watch(start, as_json)
+
 
 def main() -> None:
     gc.disable()  # a command is over before a collection would pay for itself
-    from muse_cli.cli.app import run
+    arguments = sys.argv[1:]
+    command = arguments[2:] if arguments[:1] == ["-C"] else arguments
+    code = 0
+    if command[:1] == ["hook"] and command[1:] != ["--help"]:
+        _hook(arguments)
+    else:
+        from muse_cli.cli.app import run
+        from muse_cli.cli.common import FrontEnds
 
-    code = run(sys.argv[1:])
+        code = run(arguments, FrontEnds(_hook, _serve_mcp, _watch))
     gc.freeze()  # spares the collection at exit too
     sys.exit(code)
 

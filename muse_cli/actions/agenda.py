@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from muse_cli.text.entries import Entry
-from muse_cli.text.item_states import IN_ROLE_FILE
+from muse_cli.text.item_states import Item
 from muse_cli.text.items import item_id
 from muse_cli.text.words import similar, terms
 from muse_cli.workspace.catalog import Catalog
@@ -22,50 +22,6 @@ _COLUMNS = (
 _NO_PRIORITY = 4
 _MOST_HINTED_ITEMS = 60
 _MOST_COMPARED_TICKS = 3000
-
-
-class Item(NamedTuple):
-    """An open item, at the copy that decides it."""
-
-    id: str
-    text: str
-    kind: str
-    role: str  # empty: every role
-    priority: int | None
-    path: str
-    line: int
-    end_line: int
-    date: str
-    key: str
-    started: bool
-    checklist: bool
-    rank: str
-    hint_path: str  # the line which suggests that it is done
-    hint_line: int
-    hint_text: str
-
-    @property
-    def maybe_done(self) -> bool:
-        return bool(self.hint_path)
-
-    @property
-    def in_role_file(self) -> bool:
-        return self.rank.startswith(IN_ROLE_FILE)
-
-    def public(self) -> dict[str, Any]:
-        hint = {"path": self.hint_path, "line": self.hint_line, "text": self.hint_text}
-        return {
-            "id": self.id,
-            "text": self.text,
-            "kind": self.kind,
-            "role": self.role or None,
-            "priority": None if self.priority is None else f"P{self.priority}",
-            "path": self.path,
-            "line": self.line,
-            "date": self.date or None,
-            "maybe_done": self.maybe_done,
-            "suggested_by": hint if self.maybe_done else None,
-        }
 
 
 class Agenda(NamedTuple):

@@ -9,6 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from muse_cli import __version__
+from muse_cli.cli.common import FrontEnds
 from muse_cli.errors import MuseError, UsageError, nearest
 from muse_cli.render.output import print_json, print_text, use_utf8
 
@@ -90,13 +91,15 @@ def muse(
         print_text(ctx.get_help())
 
 
-def run(arguments: list[str]) -> int:
+def run(arguments: list[str], front_ends: FrontEnds) -> int:
     """Run one command, and return its exit code."""
     use_utf8()
     try:
         try:
             command = typer.main.get_command(app)
-            code = command.main(_as_utf8(arguments), prog_name="muse", standalone_mode=False)
+            code = command.main(
+                _as_utf8(arguments), prog_name="muse", standalone_mode=False, obj=front_ends
+            )
         except (MuseError, typer.TyperException, OSError) as error:
             if isinstance(error, BrokenPipeError):
                 raise

@@ -3,13 +3,21 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.render.output import print_json, print_text, to_json
-from muse_cli.workspace.discovery import Workspace, open_workspace
+from muse_cli.workspace.discovery import Notice, Workspace, open_workspace
+
+
+class FrontEnds(NamedTuple):
+    """How a command starts another front end without importing it. It is the context's `obj`."""
+
+    hook: Callable[[list[str]], None]
+    serve_mcp: Callable[[Path], None]
+    watch: Callable[[Path, bool], None]
 
 
 def complete_role(incomplete: str) -> list[str]:
@@ -53,7 +61,7 @@ def either_role(argument: str | None, option: str | None) -> str | None:
 
 
 def report(
-    workspace: Workspace,
+    workspace: Workspace | None,
     result: Any,
     as_text: Callable[[Any], str],
     as_json: bool,
@@ -62,9 +70,10 @@ def report(
     failed: bool = False,
 ) -> None:
     """Print a result, and the workspace's notices. A dry run prints its `changes` as a diff."""
+    notices = workspace.notices if workspace else []
     if as_json:
         extra = {"dry_run": dry_run} if hasattr(result, "changes") else {}
-        print_json({"warnings": workspace.notices, **to_json(result), **extra})
+        print_json({"warnings": notices, **to_json(result), **extra})
     elif dry_run:
         print_text("\n".join(change.diff for change in result.changes), is_diff=True)
         print_text(
@@ -72,12 +81,12 @@ def report(
         )
     else:
         print_text(as_text(result))
-    print_notices(workspace)
+    print_notices(notices)
     if failed:
         raise typer.Exit(1)
 
 
-def print_notices(workspace: Workspace) -> None:
+def print_notices(notices: list[Notice]) -> None:
     sys.stdout.flush()
-    for notice in workspace.notices:
+    for notice in notices:
         print_text(f"warning: {notice.message}", sys.stderr)

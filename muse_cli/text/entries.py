@@ -17,7 +17,7 @@ _POSITION = lazy(r"Branch: (?:`+ ?(.+?) ?`+|detached)(?: at `([0-9a-f]{7,64})`)?
 _TIME = lazy(r"(?<![\d:])([01]?\d|2[0-3])[:：]([0-5]\d)(?!\d)")
 _NAME_TIME = lazy(r"-\d\d[-_T ]([01]\d|2[0-3])-?([0-5]\d)(?:\d\d)?(?!\d)")
 _SECTION = lazy(
-    r"(?i)\W*(?:用户反馈|跨对话上下文|notes?|summary|files (?:changed|modified)|git)\W*"
+    r"(?i)\W*(?:files (?:changed|modified)|git)\W*"
 )
 _INLINE_LABEL = lazy(r"(.{2,30}?)(?:[:：]\*{0,2}|\]) ?(.{4,})")
 
@@ -36,6 +36,10 @@ class Entry(NamedTuple):
     mark: str  # what tells the command that wrote it from another
     branch: str
     head: str
+
+    @property
+    def ref(self) -> str:
+        return f"{self.path}:{self.line}-{self.end_line}"
 
 
 class Statement(NamedTuple):

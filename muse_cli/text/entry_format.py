@@ -11,12 +11,12 @@ SECTION_TITLES = {
     "decision": "🧭 Decisions",
     "rejected": "❌ Rejected",
     "issue": "⚠️ Issues",
+    "notes": "📝 Notes",
     "next": "➡️ Next steps",
 }
 GIT_TITLE = "🔀 Git"
 # What stands under these is history, so it must never read as open work.
 KEPT_TITLE = "🗄️ Replaced text <!-- muse:ignore -->"
-CARRIED_TITLE = "Carried forward"
 
 _MAX_COMMITS = 15
 _MAX_FILES = 25

@@ -55,6 +55,10 @@ _TOPIC_WORDINGS = {
         r"(?: found| encountered| hit)?|gotchas|(?:遇到的?|发现的?|已知|遗留)?(?:问题|問題)(?:记录|点)?"
         r"|踩坑(?:记录)?|阻塞|错误|故障|課題|문제(?:점)?|이슈|проблемы|ошибки"
     ),
+    "notes": (
+        r"notes?|context|background|references?|summary|lessons?(?: learned)?|learnings"
+        r"|备注|说明|背景|总结|用户反馈|跨对话上下文|メモ|메모|заметки"
+    ),
     "state": (
         r"(?:current |project |latest )?(?:state|status)|current (?:focus|version|sprint|work)|now"
         r"|in progress|where we are|(?:当前|目前|项目|最新|當前)?(?:状态|狀態|现状|进度|进展)"
@@ -85,7 +89,7 @@ _SESSION = lazy(r"(?i)\W{0,6}([\w-]{1,40}) (?:session|会话)\b")
 class Context(NamedTuple):
     """What a block inherits from the headings and label above it."""
 
-    topic: str = ""  # next, done, decision, rejected, issue, state, or none
+    topic: str = ""  # next, done, decision, rejected, issue, notes, state, or none
     depth: int = 1  # the list depth at which the topic's items stand
     role: str = ""
     priority: int | None = None

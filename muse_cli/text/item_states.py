@@ -2,12 +2,56 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from muse_cli.text.entries import Entry
 from muse_cli.text.items import Mention, item_id
 
 IN_ROLE_FILE = "~"  # ranks that start with this sort after every date
+
+
+class Item(NamedTuple):
+    """An open item, at the copy that decides it."""
+
+    id: str
+    text: str
+    kind: str
+    role: str  # empty: every role
+    priority: int | None
+    path: str
+    line: int
+    end_line: int
+    date: str
+    key: str
+    started: bool
+    checklist: bool
+    rank: str
+    hint_path: str  # the line which suggests that it is done
+    hint_line: int
+    hint_text: str
+
+    @property
+    def maybe_done(self) -> bool:
+        return bool(self.hint_path)
+
+    @property
+    def in_role_file(self) -> bool:
+        return self.rank.startswith(IN_ROLE_FILE)
+
+    def public(self) -> dict[str, Any]:
+        hint = {"path": self.hint_path, "line": self.hint_line, "text": self.hint_text}
+        return {
+            "id": self.id,
+            "text": self.text,
+            "kind": self.kind,
+            "role": self.role or None,
+            "priority": None if self.priority is None else f"P{self.priority}",
+            "path": self.path,
+            "line": self.line,
+            "date": self.date or None,
+            "maybe_done": self.maybe_done,
+            "suggested_by": hint if self.maybe_done else None,
+        }
 
 
 def rank_of(mention: Mention, kind: str, entries: Sequence[Entry]) -> str:

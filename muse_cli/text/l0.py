@@ -6,8 +6,8 @@ from typing import NamedTuple
 from muse_cli.text.document import parse
 from muse_cli.text.lines import Splice, front_matter_end, splice, split_lines
 from muse_cli.text.patterns import lazy
-from muse_cli.text.safe import one_line, shorten
-from muse_cli.text.versions import Version, leading_version
+from muse_cli.text.safe import one_line, printable, shorten
+from muse_cli.text.versions import Tag, Version, leading_version
 
 MAX_LENGTH = 120
 NO_VERSION_YET = "v0.0.0"
@@ -42,6 +42,25 @@ class Fields(NamedTuple):
     def join(self) -> str:
         priority = self.priority or (NO_PRIORITY if self.status else "")
         return " | ".join(field for field in (self.version, priority, self.status) if field)
+
+
+class StatusLine(NamedTuple):
+    """A role's line as it is reported."""
+
+    role: str
+    path: str
+    text: str | None
+    version: str | None
+
+
+def status_line(role: str, path: str, l0: L0 | None) -> StatusLine:
+    version = l0.version if l0 else None
+    text = printable(l0.text) if l0 else None
+    return StatusLine(one_line(role), path, text, version.text if version else None)
+
+
+def fresh_l0(tag: Tag | None) -> str:
+    return f"{tag.version.text if tag else NO_VERSION_YET} | {NO_PRIORITY} | {NO_BLOCKERS}"
 
 
 def version_of(text: str) -> Version | None:
@@ -83,6 +102,11 @@ def write_l0(text: str, words: str, *, move_home: bool = False) -> str:
         if _CLOSING.search(line):
             return splice(text, [Splice(start, end, [line])])
     return splice(text, [Splice(start, end, [comment + trailing])])
+
+
+def without_comment(lines: list[str], l0: L0) -> list[str]:
+    """The L0's lines, with only what follows the comment."""
+    return [""] * (l0.end_line - l0.line) + [_extent(lines, l0.line - 1)[2].strip()]
 
 
 def remove_extra_l0(text: str) -> tuple[str, list[str]]:

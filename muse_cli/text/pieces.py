@@ -26,6 +26,7 @@ _RULES = lazy(
     r"(?i)\b(?:rules?|conventions?|constraints?|never|must|principles?|guardrails|gotchas|lessons)\b"
     r"|规则|铁律|约定|规范|原则|禁止|ルール|규칙|правила"
 )
+_MONTH_AND_DAY = lazy(r"[(（](\d\d?[/-]\d\d?)[)）]")
 _DATED = lazy(r"(?i)^\W*(?:v\d+\.\d|(?:session|sprint|week|day) \d)|[(（]\d\d?[/-]\d\d?[)）]")
 
 
@@ -75,6 +76,7 @@ def cut_into_pieces(
         return []
     bounds = [0, *(document.blocks[index].start for index in starts[1:]), len(document.lines)]
     pieces: list[Piece] = []
+    year = max((date_in(heading.text) for heading in document.headings()), default="")[:4]
     for number, index in enumerate(starts):
         block, (start, end) = document.blocks[index], bounds[number : number + 2]
         text = printable("\n".join(document.lines[start:end]) + "\n")
@@ -84,6 +86,8 @@ def cut_into_pieces(
             or date_in(text[-80:])
             or (pieces[parent].date if parent >= 0 else "")
         )
+        if block.kind == "heading" and (short := _MONTH_AND_DAY.search(block.text)):
+            date = date_in(block.text) or date_in(f"{year or 2000}-{short[1]}") or date
         title = (
             printable(shorten(block.text.partition("<!--")[0].strip(), 60))
             if block.kind == "heading"

@@ -19,6 +19,7 @@ _FILLER = frozenset(
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
 _ID_CHARACTERS = _ID_LETTERS + "23456789"
 ID_LENGTH = 6
+_OPENING_BYTES = 44
 
 
 def fold(name: str) -> str:
@@ -79,7 +80,14 @@ def similar(first: frozenset[str], second: frozenset[str]) -> bool:
 
 def opening_words(text: str) -> str:
     """Enough of `text` to recognise it where it was already shown."""
-    words = text.split()
-    head = " ".join(words[: min(5, max(len(words) - 1, 1))])
-    head = head[: 36 if head.isascii() else min(16, max(len(text) - 2, 4))]
-    return text if head == text else head.rstrip(" ,;:") + "…"
+    words = text.replace("**", "").split()
+    head = ""
+    for word in words[: min(6, len(words) - 1)]:
+        if len((head + word).encode()) > _OPENING_BYTES:
+            break
+        head += word + " "
+    if len(head) < 8:  # a script with no spaces, or one long word
+        whole = " ".join(words)
+        cut = whole.encode()[:_OPENING_BYTES].decode(errors="ignore")[: len(whole) - 1]
+        head = head if whole.isascii() and head and len(words) < 4 else cut
+    return text if len(text) <= 8 else head.rstrip(" ,;:") + "…"

@@ -36,7 +36,7 @@ def parse_config(text: str) -> tuple[Config, list[MuseError]]:
     faults = []
     for written, value in table.items():
         key = written.strip().lower().replace("-", "_")
-        kind: type = type(Config._field_defaults.get(key))
+        kind: Any = type(Config._field_defaults.get(key))
         if key not in Config._fields:
             hint = f"The nearest setting is {nearest(key, Config._fields)[0]}."
             faults.append(MuseError("unknown-key", f"{CONFIG_FILE}: unknown key {written}", hint))

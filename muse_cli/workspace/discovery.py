@@ -34,6 +34,7 @@ class Workspace:
         self.top_of_root = (main if borrowed else checkout) or root
         self.notices: list[Notice] = []
         self.config_fault: MuseError | None = None
+        self._main = main
         self._own_folders = [folder for folder in (root, checkout, main) if folder]
         self.check_inside(root / ".muse")
         self.config = self._read_config()
@@ -45,6 +46,12 @@ class Workspace:
         strategy = paths.get("STRATEGY_PATH")
         self.strategy_path = self._setting_path(strategy) if strategy else None
         self.project = self.config.project or self._folder_name(main)
+
+    def reopened(self) -> "Workspace":
+        """A new view, after roles or settings have changed. Its notices go to the same list."""
+        fresh = Workspace(self.root, self.checkout, self._main)
+        fresh.notices = self.notices
+        return fresh
 
     def warn(self, code: str, message: str) -> None:
         if (notice := Notice(code, message)) not in self.notices:
@@ -132,11 +139,12 @@ def role_file_names(root: Path) -> list[str]:
         names = os.listdir(root / ".muse")
     except OSError:
         return []
-    return sorted(
-        name
-        for name in names
-        if name.lower().endswith(".md") and name[0] != "." and name[:-3].lower() not in NOT_ROLES
-    )
+    return sorted(filter(is_role_file, names))
+
+
+def is_role_file(name: str) -> bool:
+    is_markdown = name.lower().endswith(".md") and name[0] != "." and "/" not in name
+    return is_markdown and name[:-3].lower() not in NOT_ROLES
 
 
 def find_checkout(start: Path) -> Path | None:
@@ -183,6 +191,10 @@ def _nearest_root(start: Path, top: Path | None) -> Path | None:
 
 def open_workspace(start: Path) -> Workspace:
     """The workspace at or above `start`."""
+    return Workspace(*required_root(start))
+
+
+def required_root(start: Path) -> tuple[Path, Path | None, Path | None]:
     start = Path(os.path.realpath(start))
     root, checkout, main = find_root(start)
     if root is None:
@@ -191,4 +203,4 @@ def open_workspace(start: Path) -> Workspace:
             f"there is no .muse/ folder in {start} or above it",
             "Run `muse init` in your project, or name the project with `muse -C DIR`.",
         )
-    return Workspace(root, checkout, main)
+    return root, checkout, main

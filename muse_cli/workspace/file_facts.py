@@ -9,7 +9,7 @@ from muse_cli.text.document import Document, parse
 from muse_cli.text.entries import Entry, Statement, read_entries, read_statements
 from muse_cli.text.item_states import rank_of
 from muse_cli.text.items import read_mentions
-from muse_cli.text.l0 import L0, read_l0
+from muse_cli.text.l0 import L0, read_l0, without_comment
 from muse_cli.text.pieces import Piece, cut_into_pieces
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.workspace.reading import first_invalid_line
@@ -40,10 +40,13 @@ def read_facts(
     copies = read_copies(document, path, owner, roles) if kind in ("role", "strategy") else []
     entries = read_entries(document, path, date, roles) if date else []
     faults = _faults(text, document, path)
+    l0 = read_l0(text) if owner else None
+    if l0:  # the brief shows it with the other roles' lines
+        document.lines[l0.line - 1 : l0.end_line] = without_comment(document.lines, l0)
     return FileFacts(
         tokens=estimate_tokens(text),
         fault=json.dumps(faults) if faults else "",
-        l0=read_l0(text) if owner else None,
+        l0=l0,
         copies=copies,
         pieces=cut_into_pieces(document, mentions, copies)
         if kind in ("role", "constitution")

@@ -25,7 +25,7 @@ class Change(NamedTuple):
     """One changed file. `diff` is filled in by a dry run."""
 
     path: str
-    action: str  # created, edited or deleted
+    action: str  # created, edited, moved or deleted
     diff: str = ""
 
 
@@ -148,6 +148,36 @@ def edit(
         cause = f"cannot write {workspace.relative(error.filename or '.muse')}: {error.strerror}"
         raise MuseError("write-failed", cause, _way_out(saved)) from None
     raise MuseError("busy", "another program keeps changing these files", _way_out(saved))
+
+
+def rename(
+    workspace: Workspace, source: Path, destination: Path, *, dry_run: bool = False
+) -> Change:
+    """Move a file that may be a link or a binary, such as somebody's git hook."""
+    old, new = workspace.relative(source), workspace.relative(destination)
+    if not dry_run:
+        if os.path.lexists(destination):
+            raise MuseError(
+                "in-the-way", f"cannot move {old}: {new} exists", "Move one of them away."
+            )
+        os.rename(source, destination)
+    return Change(new, "moved", f"rename from {old}\nrename to {new}" * dry_run)
+
+
+def edit_own_file(
+    path: Path, change: Callable[[str], str], *, dry_run: bool = False
+) -> tuple[Change, ...]:
+    """Change a file in the user's own config folder, where no workspace's rules apply."""
+    if not dry_run:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    home = Workspace(Path(os.path.realpath(path.parent)), None)
+
+    def plan(draft: Draft) -> None:
+        draft.adopt(path.name, anywhere=True)
+        draft.write(path.name, change(draft.read(path.name)))
+
+    with locked([path.parent]):
+        return edit(home, plan, dry_run=dry_run)[1]
 
 
 def _way_out(saved: dict[str, Change]) -> str:

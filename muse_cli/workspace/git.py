@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 MAX_COMMITS = 200
 
 # Set inside a git hook, where they would point every query at that hook's repository.
-_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
 _SETTINGS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
 _HEAD = ("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
 _STATUS = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
@@ -169,7 +169,7 @@ class Git:
         # Windows would otherwise run a git.exe that came with the clone.
         os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
         environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
-        for name in _HOOK_VARIABLES:
+        for name in HOOK_VARIABLES:
             if not (staged and name == "GIT_INDEX_FILE"):
                 environment.pop(name, None)
         try:

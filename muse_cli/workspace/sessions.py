@@ -105,6 +105,11 @@ def files_changed_since(workspace: Workspace, git: Git, session: Session | None)
     return [path for path in now if before.get(path) != now[path]]
 
 
+def has_new_work(workspace: Workspace, git: Git, session: Session) -> bool:
+    changed = files_changed_since(workspace, git, session)
+    return bool(changed or git.commits_since(session.head, f"@{int(session.started)}"))
+
+
 def dirty_signatures(workspace: Workspace, git: Git) -> dict[str, int]:
     signatures = {}
     for path in git.uncommitted[:_MAX_DIRTY_FILES]:

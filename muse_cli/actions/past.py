@@ -1,0 +1,119 @@
+"""What the logs say of a role's last sessions: the handoff, and what came after it."""
+
+from datetime import date, timedelta
+
+from muse_cli.actions.agenda import recent_days
+from muse_cli.errors import MuseError
+from muse_cli.text.brief.material import Past, Source
+from muse_cli.text.entries import Entry, Statement
+from muse_cli.text.pieces import Piece
+from muse_cli.workspace.catalog import Catalog
+
+MOST_STATEMENTS = 5
+_MOST_NOTES = 8
+_MOST_NAMED_NOTES = 40
+
+
+def last_handoff(catalog: Catalog, role: str, branch: str, today: str) -> Entry | None:
+    """The role's last written entry, on this branch if there is one.
+
+    An entry for every role stands in when the role has none, or none among the recent days.
+    """
+    own = _last_written(catalog, role, branch, today)
+    if own and own.date >= min(recent_days(catalog, role, today), default=""):
+        return own
+    candidates = [entry for entry in (own, _last_written(catalog, "", branch, today)) if entry]
+    return max(candidates, key=_order, default=None)
+
+
+def _last_written(catalog: Catalog, role: str, branch: str, today: str) -> Entry | None:
+    # A teammate's tomorrow may have begun, but a log dated further ahead is a slip.
+    tomorrow = (date.fromisoformat(today) + timedelta(days=1)).isoformat()
+    written = "kind = 'written' AND role = ?"
+    found = (
+        catalog.entries(
+            f"{written} AND date <= ? AND branch IN (?, '')", (role, tomorrow, branch), 1
+        )
+        or catalog.entries(f"{written} AND date <= ?", (role, tomorrow), 1)
+        or catalog.entries(written, (role,), 1)
+    )
+    return found[0] if found else None
+
+
+def _order(entry: Entry) -> tuple[str, str, str, int]:
+    return entry.date, entry.time, entry.path[:-3], entry.line
+
+
+def past_of(catalog: Catalog, role: str, branch: str, today: str) -> Past:
+    stored = catalog.memo(
+        f"past {role} {branch} {today}", lambda: _read_past(catalog, role, branch, today)
+    )
+    handoff, text, notes, earlier, branches, checkpoints, statements = stored
+    return Past(
+        Entry(*handoff) if handoff else None,
+        _source(*text) if text else None,
+        [_source(*note) for note in notes],
+        [Entry(*entry) for entry in earlier],
+        [Entry(*entry) for entry in branches],
+        [Entry(*entry) for entry in checkpoints],
+        [Statement(*statement) for statement in statements],
+    )
+
+
+def _source(path: str, pieces: list[list[object]]) -> Source:
+    return Source(path, list(map(Piece._make, pieces)))
+
+
+def _read_past(catalog: Catalog, role: str, branch: str, today: str) -> Past:
+    handoff = last_handoff(catalog, role, branch, today)
+    since = catalog.entries(
+        "role IN (?, '') AND date >= ?", (role, handoff.date if handoff else ""), 500
+    )
+    later = [entry for entry in since if not handoff or _order(entry) > _order(handoff)]
+    elsewhere = [
+        entry for entry in later if entry.branch not in ("", branch, handoff and handoff.branch)
+    ]
+    here = [entry for entry in later if entry not in elsewhere]
+    notes = [entry for entry in here if entry.kind != "auto" and entry.date <= today]
+    newest_elsewhere = {
+        entry.branch: entry
+        for entry in sorted(elsewhere, key=lambda one: (one.kind == "written", _order(one)))
+    }
+    reader = _EntryReader(catalog)
+    return Past(
+        handoff,
+        reader.source(handoff) if handoff else None,
+        [reader.source(entry) for entry in notes[:_MOST_NOTES]],
+        notes[_MOST_NOTES:_MOST_NAMED_NOTES],
+        list(newest_elsewhere.values()),
+        [entry for entry in here if entry.kind == "auto"][:3],
+        standing(catalog, role, "decision") + standing(catalog, role, "rejected"),
+    )
+
+
+def standing(catalog: Catalog, role: str, kind: str) -> list[Statement]:
+    """The last few that are not struck through, each once."""
+    latest: dict[str, Statement] = {}
+    for statement in catalog.statements("kind = ? AND role IN (?, '')", (kind, role), 200):
+        latest.setdefault(statement.id, statement)
+    return [statement for statement in latest.values() if statement.holds][:MOST_STATEMENTS]
+
+
+class _EntryReader:
+    """Cuts each log into pieces once, however many of its entries are wanted."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.workspace = catalog.workspace
+        self.logs: dict[str, list[Piece]] = {}
+
+    def source(self, entry: Entry) -> Source:
+        from muse_cli.text.entry_pieces import log_pieces, pieces_of_entry
+
+        if entry.path not in self.logs:
+            try:
+                text = self.workspace.read(entry.path) or ""
+            except MuseError as error:
+                self.workspace.warn_of(error)
+                text = ""
+            self.logs[entry.path] = log_pieces(text, entry.date, self.workspace.roles)
+        return Source(entry.path, pieces_of_entry(self.logs[entry.path], entry))
