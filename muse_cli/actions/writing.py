@@ -1,0 +1,130 @@
+"""Steps that several writing commands share."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from muse_cli.errors import MuseError
+from muse_cli.text.document import parse
+from muse_cli.text.entry_format import KEPT_TITLE, Section, append_entry, entry_lines
+from muse_cli.text.item_edits import close_items, reopen_item
+from muse_cli.text.items import Mention, read_mentions
+from muse_cli.text.lines import split_lines
+from muse_cli.text.safe import count
+from muse_cli.text.secrets import mask_secrets
+from muse_cli.workspace.catalog import Catalog
+from muse_cli.workspace.discovery import Workspace
+from muse_cli.workspace.files import Draft
+from muse_cli.workspace.sources import SourceKinds, log_date, log_path
+
+MAX_TEXT_CHARACTERS = 100_000
+
+
+def new_text(workspace: Workspace, text: str) -> str:
+    """Typed text on its way into a file: secrets masked, with a warning that echoes none."""
+    if len(text) > MAX_TEXT_CHARACTERS:
+        message = f"a text of {len(text):,} characters is over the limit of {MAX_TEXT_CHARACTERS:,}"
+        raise MuseError("too-large", message, "Save it as a note in memory/, and mention its path.")
+    masked, secrets = mask_secrets(text)
+    if secrets:
+        workspace.warn(
+            "secret", f"masked {count(secrets, 'token-shaped secret')}; rotate any that is real."
+        )
+    return masked.strip()
+
+
+def required_text(workspace: Workspace, text: str, what: str) -> str:
+    if not (cleaned := new_text(workspace, text)):
+        raise MuseError("empty", f"the {what} is empty", "Give it some words.")
+    return cleaned
+
+
+def log_entry(
+    workspace: Workspace,
+    draft: Draft,
+    now: datetime,
+    role: str,
+    title: str,
+    marker: str,
+    sections: Sequence[Section],
+) -> tuple[str, int]:
+    """Append an entry to today's log, and return its path and line."""
+    day = now.date().isoformat()
+    path = log_path(workspace, day)
+    lines = entry_lines(role, title, f"{now:%H:%M}", marker, sections)
+    text = append_entry(draft.read(path), day, lines)
+    draft.write(path, text)
+    return path, len(split_lines(text)) - len(lines) + 1
+
+
+def kept_l0_lines(texts: Iterable[str]) -> list[str]:
+    return [f"- L0: {' '.join(text.split())}" for text in texts]
+
+
+def keep_in_log(
+    workspace: Workspace, draft: Draft, now: datetime, role: str, lines: list[str]
+) -> None:
+    """Save words that are about to leave a role file, unless today's log has them."""
+    if lines and "\n".join(lines) not in "\n".join(
+        split_lines(draft.read(log_path(workspace, now.date().isoformat())))
+    ):
+        log_entry(
+            workspace,
+            draft,
+            now,
+            role,
+            "Words kept from the role file",
+            "auto kept",
+            [(KEPT_TITLE, lines)],
+        )
+
+
+def mentions_in(workspace: Workspace, draft: Draft, path: str) -> list[Mention]:
+    """Read afresh from the draft, since the catalog's line numbers may be an edit behind."""
+    kinds = SourceKinds(workspace)
+    date = log_date(path) if kinds.kind_of(path) == "log" else ""
+    return read_mentions(
+        parse(draft.read(path)), path, workspace.roles, owner=kinds.role_of(path), date=date
+    )
+
+
+def close_everywhere(
+    catalog: Catalog, draft: Draft, wanted: Iterable[tuple[str, str]], *, dropped: str | None = None
+) -> None:
+    """Close every open copy of each (role, key).
+
+    The deciding copies go last, so that an item stays open, and findable, until all are closed.
+    """
+    roles_by_key: dict[str, set[str]] = {}
+    for role, key in wanted:
+        roles_by_key.setdefault(key, {""}).add(role)
+
+    def is_wanted(mention: Mention) -> bool:
+        return bool(mention.is_open) and mention.role in roles_by_key.get(mention.key, ())
+
+    copies = [
+        one for key in roles_by_key for one in catalog.mentions("key = ?", (key,)) if is_wanted(one)
+    ]
+    in_order = sorted(
+        {one.path for one in copies},
+        key=lambda path: (bool(catalog.kinds.role_of(path)), log_date(path), path[:-3]),
+    )
+    for path in in_order:
+        found = filter(is_wanted, mentions_in(catalog.workspace, draft, path))
+        draft.write(path, close_items(draft.read(path), found, dropped=dropped))
+
+
+def reopen_in_role_files(catalog: Catalog, draft: Draft, role: str, key: str) -> bool:
+    """A role file overrules the logs, so an item that it has ticked must be unticked there."""
+    paths = {
+        one.path for one in catalog.mentions("key = ? AND role = ? AND rank >= '~'", (key, role))
+    }
+    copies = [
+        one
+        for path in sorted(paths)
+        for one in mentions_in(catalog.workspace, draft, path)
+        if (one.key, one.role) == (key, role)
+    ]
+    if not copies or any(copy.is_open for copy in copies):
+        return False
+    draft.write(copies[-1].path, reopen_item(draft.read(copies[-1].path), copies[-1]))
+    return True
