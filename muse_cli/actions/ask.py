@@ -1,19 +1,19 @@
 """`muse ask`: quote the cheapest layer that answers a question, or say that none does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from datetime import date, datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from muse_cli.actions.agenda import ranked, select_items
+from muse_cli.actions.agenda import agenda_of, select_items
 from muse_cli.actions.roles import choose_role, implied_role
 from muse_cli.actions.successors import with_successors
 from muse_cli.errors import UsageError
 from muse_cli.text.answers import answering, cheapest_layer, newer_decisions
 from muse_cli.text.headings import priority_in
 from muse_cli.text.hits import Hit, as_hit, choose_hits
-from muse_cli.text.intents import Intent, has_cue, read_intent
-from muse_cli.text.item_states import Item
+from muse_cli.text.intents import ABOUT_THE_PRESENT, Intent, has_cue, read_intent
 from muse_cli.text.query import Query, parse_query
 from muse_cli.text.ranking import Match, Ranking, Row
 from muse_cli.text.safe import printable
@@ -25,7 +25,10 @@ from muse_cli.workspace.store import Progress
 
 _MOST_HITS = 4
 _MOST_ITEMS = 8
+_MOST_OWN_PASSAGES = 2000
 _BUDGET = 600
+_ABOUT = 0.55  # the share of a question's subject that a status line or an item must hold
+_MARKS = ("[ ]", "[/]", "[]", "🔲", "⬜", "☐", "⏳")
 
 
 class Answer(NamedTuple):
@@ -35,7 +38,7 @@ class Answer(NamedTuple):
     hits: list[Hit]
     stale: list[str]  # a warning for each quoted L0 line that is behind the latest tag
     needles: list[str]  # the index terms that matched, for highlighting
-    more: bool = False  # the layer has more on this than is quoted
+    more: bool = False  # the memory has more on this than is quoted
 
     def public(self) -> dict[str, Any]:
         return {
@@ -60,51 +63,64 @@ def ask(
         hint = 'Ask something: muse ask "what version are we on?"'
         raise UsageError("usage", "the question is empty", hint)
     role = _asking_role(workspace, role, now)
-    with SearchIndex(workspace, progress=progress) as index:
-        climb = _Climb(index, printable(question), role, now.date())
+    with SearchIndex(workspace, progress=progress) as index, ExitStack() as opened:
+        catalog = cache(lambda: opened.enter_context(Catalog(workspace, progress=progress)))
+        climb = _Climb(index, catalog, printable(question), role, now.date())
         layer, matches = climb.by_intent() or climb.by_words()
         limit = {"L0": None, "L1": _MOST_ITEMS}.get(layer or "", _MOST_HITS)
         hits, more = choose_hits(matches, limit, None if layer == "L0" else _BUDGET)
         hits = hits or [as_hit([match]) for match in matches[:1]]
-        hits = [hit._replace(layer=layer or hit.layer) for hit in hits]
+        hits = [hit._replace(layer=layer or hit.layer) for hit in hits]  # as this role sees it
         hits += climb.newer_than(hits)
     stale = _stale_warnings(workspace, hits) if layer == "L0" else []
-    return Answer(question, role, layer, hits, stale, climb.needles, more)
+    return Answer(question, role, layer, hits, stale, climb.needles, more or climb.passed_over)
 
 
 class _Climb:
     """One question's way up the layers."""
 
-    def __init__(self, index: SearchIndex, question: str, role: str, today: date) -> None:
-        self._index, self._role, self._today = index, role, today
+    def __init__(
+        self,
+        index: SearchIndex,
+        catalog: Callable[[], Catalog],
+        question: str,
+        role: str,
+        today: date,
+    ) -> None:
+        """`catalog` is called only if open items matter, as it may have files to parse."""
+        self._index, self._catalog, self._role, self._today = index, catalog, role, today
         self._intent: Intent = read_intent(question, list(index.workspace.roles))
         self._query = parse_query(question, today)
         self._ranking: Ranking | None = None
         self.needles: list[str] = []
+        self.passed_over = False  # some passage that answers too is not among the matches
 
     def by_intent(self) -> tuple[str, list[Match]] | None:
         """Questions about the present, such as the version, name a field instead of its words."""
         kind, period = self._intent.kind, self._query.period
-        if kind in ("", "history") or (period and period.last < self._today):
+        if kind not in ABOUT_THE_PRESENT or (period and period.last < self._today):
             return None
         subject = parse_query(self._intent.subject, self._today, keep_stop_words=False)
-        if all(concept.importance < 0.5 for concept in subject.concepts):
+        if all(concept.is_light for concept in subject.concepts):
             subject = subject._replace(concepts=[])
         lines = self._status_lines(subject) if kind != "work" else []
         if lines:
             return "L0", lines
         if kind in ("work", "priority") and (items := self._open_work(subject)):
-            return "L1", items
+            is_own = self._intent.roles in ([], [self._role])
+            return "L1" if is_own else "L2", items
         if kind in ("status", "blockers") and not subject.concepts:
             state = [_whole(row) for row in self._role_file if row.topic == "state"]
             return ("L1", state) if state else None
         return None
 
     def by_words(self) -> tuple[str | None, list[Match]]:
-        own = [row.id for row in (*self._l0_rows, *self._role_file)]
-        ranking = self._ranking = self._rank(self._query, own[:2000])
+        ranking = self._ranking = self._rank(self._query, self._own_ids)
         found = answering(ranking, self._query)
-        layer, matches = cheapest_layer(ranking, found, self._layer_of, self._intent.kind)
+        period = self._query.period
+        kind = "history" if period and period.is_relative else self._intent.kind
+        layer, matches = cheapest_layer(ranking, found, self._layer_of, kind)
+        self.passed_over = len(found) > len(matches)
         return layer, with_successors(self._index, matches, Scope())
 
     def newer_than(self, hits: Sequence[Hit]) -> list[Hit]:
@@ -117,18 +133,6 @@ class _Climb:
         ranking = rank_passages(self._index, query, self._today, also=also)
         self.needles = [form.needle for one in ranking.evidence for form, _ in one.forms]
         return ranking
-
-    def _about(self, subject: Query, rows: Sequence[Row], least: float) -> list[Match]:
-        """Those of `rows` that are about the subject, if there is one."""
-        if not subject.concepts:
-            return [_whole(row) for row in rows]
-        ids = {row.id for row in rows}
-        ranking = self._rank(subject, list(ids)[:2000])
-        return [
-            match
-            for match in ranking.matches
-            if match.row.id in ids and ranking.coverage(match.own) >= least
-        ]
 
     def _status_lines(self, subject: Query) -> list[Match]:
         from muse_cli.text.l0 import read_l0
@@ -145,37 +149,41 @@ class _Climb:
             rows = [row for row in rows if has_cue(row.text, "blockers")] or rows
         elif kind in ("version", "priority") and not (named or subject.concepts):
             rows = [row for row in rows if row.role == self._role] or rows
-        return self._about(subject, rows, 0.6)
+        if not subject.concepts:
+            return list(map(_whole, rows))
+        ranking = self._rank(subject, [row.id for row in rows])
+        about = (one for one in ranking.matches if ranking.coverage(one.own) >= _ABOUT)
+        return [match for match in about if match.row in rows]
 
     def _open_work(self, subject: Query) -> list[Match]:
-        items = self._items(next(iter(self._intent.roles), self._role))
-        if (priority := priority_in(self._query.text.upper())) is not None:
-            items = [item for item in items if item.priority == priority]
-            rest = [one for one in subject.concepts if one.word.upper() != f"P{priority}"]
-            subject = subject._replace(concepts=rest)
-        if subject.concepts:
-            found = self._rank(subject, [row.id for row in self._role_file]).matches
-            rows = [match.row for match in found if _is_among(match.row, items)]
-        else:
-            at = self._index.passages_at
-            rows = [
-                row for one in items[: _MOST_ITEMS * 4] for row in at(one.path, one.line, one.line)
-            ]
-        return self._about(subject, rows, 0.5)
+        role = next(iter(self._intent.roles), self._role)
+        priority = priority_in(self._query.text.upper())
+        words = [one for one in subject.concepts if one.word.upper() != f"P{priority}"]
+        if words:
+            ranking = self._rank(subject._replace(concepts=words), self._own_ids)
+            about = [one for one in ranking.matches if ranking.coverage(one.own) >= _ABOUT]
+            return [match for match in about if self._is_open_item(match.row, role)]
+        items = agenda_of(self._catalog(), role, self._today.isoformat()).items
+        wanted = [item for item in items if priority in (None, item.priority)]
+        self.passed_over = len(wanted) > _MOST_ITEMS
+        places = ((item.path, item.line, item.line) for item in wanted[:_MOST_ITEMS])
+        return [_whole(row) for place in places for row in self._index.passages_at(*place)]
 
     def _layer_of(self, row: Row) -> str:
         if row.layer == "L0" or (row.layer == "L1" and row.role == self._role):
             return row.layer
-        may_be_item = row.topic == "next" or any(mark in row.text[:16] for mark in "[🔲⬜☐⏳")
-        return "L1" if may_be_item and _is_among(row, self._own_items) else "L2"
+        return "L1" if self._is_open_item(row, self._role) else "L2"
 
-    def _items(self, role: str) -> list[Item]:
-        with Catalog(self._index.workspace) as catalog:
-            return ranked(select_items(catalog, "role IN (?, '')", (role,)))
+    def _is_open_item(self, row: Row, role: str) -> bool:
+        if row.topic != "next" and not any(mark in row.text for mark in _MARKS):
+            return False
+        where = "path = ? AND +role IN (?, '') AND line BETWEEN ? AND ?"
+        return bool(select_items(self._catalog(), where, (row.path, role, row.line, row.end_line)))
 
-    @cached_property
-    def _own_items(self) -> list[Item]:
-        return self._items(self._role)
+    @property
+    def _own_ids(self) -> list[int]:
+        """The cheap layers are scored whole, however many logs would crowd them out."""
+        return [row.id for row in (*self._l0_rows, *self._role_file[:_MOST_OWN_PASSAGES])]
 
     @cached_property
     def _role_file(self) -> list[Row]:
@@ -192,10 +200,6 @@ class _Climb:
 
 def _whole(row: Row) -> Match:
     return Match(row, 1.0, (), (), is_direct=True)
-
-
-def _is_among(row: Row, items: Sequence[Item]) -> bool:
-    return any(item.path == row.path and row.line <= item.line <= row.end_line for item in items)
 
 
 def _asking_role(workspace: Workspace, name: str | None, now: datetime) -> str:

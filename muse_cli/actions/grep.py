@@ -54,7 +54,7 @@ def _read(workspace: Workspace, path: str, is_code: bool) -> str:
 def _rows(path: str, text: str, wanted: str, passages: list[Row]) -> Iterator[Row]:
     """Each matching line, labelled like the passage that it is in or follows."""
     lines = split_lines(text)
-    around = Row(0, path, "L2", 0, 0, "", "", "text", "", log_date(path), "", "", "", "", "")
+    around = Row(0, path, "L2", 0, 0, "", "", "text", "", "", "", log_date(path), "", "", "")
     later = passages[::-1]
     line, counted, position = 1, 0, text.find(wanted)
     while position >= 0:

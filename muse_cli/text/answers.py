@@ -11,6 +11,7 @@ _ENOUGH = 0.45
 _ENOUGH_FOR_L0 = 0.6
 # A cheaper layer answers if it covers this share of what the best passage anywhere covers.
 _AS_GOOD = 0.85
+_AS_GOOD_FOR_L0 = 0.72
 _WORTH_QUOTING = 0.65  # of the best passage's score
 _MOST_NEWER = 2
 
@@ -37,20 +38,30 @@ def cheapest_layer(
     """The layer to stop at, and what to quote from it."""
     if not found:
         return None, []
-    best = max(ranking.coverage(match.own) for match in found)
-    # A status line or a to-do names the matter, but seldom holds the reason or what happened.
-    wants_history = intent == "history" or found[0].row.state
-    needed = best * _AS_GOOD
-    rivals = [one for one in found if ranking.coverage(one.own) >= needed and not one.row.state]
-    for layer, least in (("L0", _ENOUGH_FOR_L0), ("L1", _ENOUGH)):
-        here = [
-            match
-            for match in rivals
-            if ranking.coverage(match.near) >= least and layer_of(match.row) == layer
-        ]
-        if here and not (wants_history and (layer == "L0" or here[0] is not found[0])):
-            return layer, _leading(here)
-    return "L2", _leading(found)
+    best_own = max(ranking.coverage(match.own) for match in found)
+    best_near = max(ranking.coverage(match.near) for match in found)
+
+    def answers_in_l0(match: Match) -> bool:
+        """A status line is too terse to repeat every word, or to tell why, how or where."""
+        needed = max(_ENOUGH_FOR_L0, best_own * _AS_GOOD_FOR_L0)
+        return intent not in ("history", "detail") and ranking.coverage(match.own) >= needed
+
+    def answers_in_l1(match: Match) -> bool:
+        """A to-do names a matter, but seldom tells what was decided or what happened."""
+        is_close = match.score >= found[0].score * _AS_GOOD
+        if intent == "history":
+            return match is found[0] and match.row.topic != "next"
+        if ranking.coverage(match.own) >= best_own * _AS_GOOD:
+            return is_close or (match.row.topic != "next" and match in _leading(found))
+        return is_close and ranking.coverage(match.near) >= best_near
+
+    current = [match for match in found if not match.row.state]
+    if lines := [one for one in current if one.row.layer == "L0" and answers_in_l0(one)]:
+        return "L0", _leading(lines)
+    if own := [one for one in current if answers_in_l1(one) and layer_of(one.row) == "L1"]:
+        return "L1", _leading(own)
+    deep = [one for one in found if one.row.layer != "L0"] or found
+    return max(layer_of(one.row) for one in _leading(deep)), _leading(deep)
 
 
 def newer_decisions(ranking: Ranking, quoted: Sequence[Hit]) -> list[Match]:

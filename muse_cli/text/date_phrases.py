@@ -38,8 +38,8 @@ _NAMED = {
     ("year", 1): "last year|去年|昨年|작년",
     ("year", 0): "this year|今年|올해",
 }
-_MONTH = r"(?P<month>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-_MONTH += r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?"
+_SHORT_MONTHS = [month[:3] for month in _MONTHS]
+_MONTH = rf"(?P<month>{'|'.join((*_MONTHS, 'sept', *_SHORT_MONTHS))})\b\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
 _YEAR = r"(?:,? ?(?P<year>(?:19|20)\d\d)\b)"
 _COUNT = r"(\d{1,3}|(?:a )?(?:couple of|few)|[a-z]{1,5})"
@@ -97,7 +97,7 @@ def _patterns_worth_trying(text: str) -> list[tuple[str, _Reader]]:
         month = r"(?P<month>\d\d?|十[一二]?|[一二三四五六七八九]) ?[月월]份?"
         day = r"(?: ?(?P<day>\d\d?) ?[日号號일])?"
         patterns.append((rf"(?:(?P<year>\d{{4}}) ?[年년] ?)?{month}{day}", _written))
-    if words & {"sept", *_MONTHS, *(month[:3] for month in _MONTHS)}:
+    if words & {"sept", *_MONTHS, *_SHORT_MONTHS}:
         if has_digits:
             patterns.append((rf"\b{_DAY} (?:of )?{_MONTH}{_YEAR}?", _written))
             patterns.append((rf"\b{_MONTH} {_DAY}{_YEAR}?", _written))
@@ -131,8 +131,9 @@ def _number(word: str) -> int:
         return int(word)
     if word in ("十一", "十二"):
         return 10 + _NUMBERS[word[1]]
-    months = [month[:3] for month in _MONTHS]
-    return months.index(word) + 1 if word in months else _NUMBERS.get(word.removeprefix("a "), 0)
+    if word[:3] in _SHORT_MONTHS:
+        return _SHORT_MONTHS.index(word[:3]) + 1
+    return _NUMBERS.get(word.removeprefix("a "), 0)
 
 
 def _written(found: re.Match[str], today: date) -> Period:

@@ -77,21 +77,25 @@ def choose_hits(
     A passage that matches only through its neighbours may join a hit, but never starts one.
     """
     chosen = _Runs()
-    misfits = 0
-    for match in matches:
+    waiting: dict[tuple[str, int], Match] = {}  # until a neighbour is chosen
+    queue, misfits = list(reversed(matches)), 0
+    while queue and misfits < _MISFITS_BEFORE_FULL:
+        match = queue.pop()
         before, after = chosen.neighbours(match)
-        is_new = not (before or after)
-        if chosen.has_line(match) or (is_new and not match.is_direct):
-            continue
-        if is_new and limit is not None and len(chosen.runs) >= limit:
-            misfits += 1
-            break
         run = [*before, match, *after]
+        if chosen.has_line(match):
+            continue
+        if len(run) == 1 and not match.is_direct:
+            waiting[_key(match)] = match
+            continue
+        is_one_too_many = len(run) == 1 and limit is not None and len(chosen.runs) >= limit
         cost = 0.0 if budget is None else hit_cost(as_hit(run))
-        if budget is None or chosen.cost_with(run, cost) <= budget:
-            chosen.put(run, cost)
-        elif (misfits := misfits + 1) > _MISFITS_BEFORE_FULL:
-            break
+        if is_one_too_many or (budget is not None and chosen.cost_with(run, cost) > budget):
+            misfits += 1
+            continue
+        chosen.put(run, cost)
+        path, number = _key(match)
+        queue += [waiting.pop((path, n)) for n in (number - 1, number + 1) if (path, n) in waiting]
     order = {id(match): place for place, match in enumerate(matches)}
     runs = sorted(chosen.runs.values(), key=lambda run: min(order[id(match)] for match in run))
     return list(map(as_hit, runs)), misfits > 0

@@ -4,15 +4,18 @@ from typing import NamedTuple
 
 from muse_cli.text.search_terms import runs, words
 
+ABOUT_THE_PRESENT = ("work", "version", "blockers", "priority", "status")
+
 # The first kind that has a cue wins. Cues are cut out, and what remains is the subject.
 _CUES = {
     "history": (
-        "why|how come|decide|decided|decision|decisions|reject|rejected|root cause|happened"
-        "|为什么|为啥|为何|决定|决策|否决|根因|怎么定|当初|なぜ|どうして|왜"
+        "why|how come|decide|decided|decision|decisions|reject|rejected|cause|caused|causes"
+        "|causing|happened"
+        "|为什么|为啥|为何|决定|决策|否决|根因|原因|怎么定|当初|なぜ|どうして|왜"
     ),
     "work": (
         "left to do|to do|to-do|to-dos|todo|todos|open items|open item|open tasks|open task|tasks"
-        "|task|work on next|next steps|next step|what's next|what is next|do next|remaining|remains"
+        "|task|work on|next steps|next step|next|remaining|remains"
         "|what's left|what is left|still open|unfinished|outstanding|pending|backlog"
         "|待办|没做完|没做|未完成|还剩|剩下|还差|下一步|接下来|要做|任务|タスク|할 일"
     ),
@@ -33,16 +36,17 @@ _CUES = {
         "status|state|healthy|health|passing|passed|pass|failing|green|ok|okay|stable|doing|going"
         "|stand|progress|状态|状况|进展|进度|怎么样|正常|稳定|通过|过了|状態|상태"
     ),
+    "detail": "how do|how does|how to|how should|how can|how is|where|who|怎么|如何|在哪|谁",
 }
 # They add nothing to a question about the present.
 _FILLER = (
     "right now|at the moment|currently|current|now|today|latest|project|overall|things|thing|team"
-    "|role|roles|everyone|each|main|top|number|at|running|work|open|still|next|项目|整体|今天|角色"
+    "|role|roles|everyone|each|main|top|number|at|running|work|open|still|项目|整体|今天|角色"
 )
 
 
 class Intent(NamedTuple):
-    kind: str  # history, work, version, blockers, priority, status, or empty
+    kind: str  # history, work, version, blockers, priority, status, detail, or empty
     subject: str  # the question without the cues and the roles
     roles: list[str]  # those that it names
 
@@ -51,7 +55,7 @@ def read_intent(question: str, roles: list[str]) -> Intent:
     text = _spaced(question)
     named = [role for role in roles if _cue(role) in text]
     kind = next((kind for kind, cues in _CUES.items() if _without(text, cues) != text), "")
-    if kind in ("", "history"):
+    if kind not in ABOUT_THE_PRESENT:
         return Intent(kind, question, named)
     cues = _CUES[kind] if kind == "work" else f"{_CUES[kind]}|{_CUES['status']}"
     return Intent(kind, _without(text, "|".join([cues, _FILLER, *named])), named)

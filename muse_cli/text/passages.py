@@ -5,6 +5,7 @@ index may. A wrong guess here only moves the edge of a quotation.
 """
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from muse_cli.text.headings import date_in, heading_role, is_label, role_tag, topic_of
@@ -27,8 +28,9 @@ _FENCE = lazy(r"(?:[-*+] +|> ?)*(`{3,}(?!.*`)|~{3,})")
 _BULLET = lazy(r"\s*(?:[-*+]|\d{1,3}[.)]) +")
 _TIME = lazy(r" ?\(\d\d?:\d\d\)$")
 _STRUCK = lazy(r"~~.+?~~")
+_DECISION = lazy("[Dd]eci(?:sion|ded)|决[定策]")
 _SENTENCE_ENDS = tuple(".!?。！？>|")
-_TOPIC_TERMS = {"decision": "decision", "rejected": "rejected"}
+_NAMED_TOPICS = ("decision", "rejected")
 
 
 class Passage(NamedTuple):
@@ -39,19 +41,21 @@ class Passage(NamedTuple):
     text: str
     gap: str  # what stands between the passage before and this one, line ends included
     kind: str  # text, heading, or window (of a huge line)
+    terms: str
+    heading_terms: str
     heading: str
     date: str
     role: str  # empty: every role
     topic: str  # as in `headings.Context`
     state: str  # empty, superseded, dropped or replaced
-    terms: str
-    heading_terms: str
 
 
 class _Section(NamedTuple):
+    """After `level`, the fields that a passage ends with."""
+
     level: int = 0
-    heading: str = ""
     terms: str = " "
+    heading: str = ""
     date: str = ""
     role: str = ""
     topic: str = ""
@@ -63,9 +67,10 @@ def read_passages(
 ) -> list[Passage]:
     """`name` holds the words of the file's name, `date` is a log's, and `owner` a role file's."""
     lines = split_lines(printable_lines(text))
-    sections = [_Section(terms=index_terms(name), date=date, role=owner)]
+    sections = [_Section(terms=index_terms("" if owner else name), date=date, role=owner)]
     passages: list[Passage] = []
-    previous_end = 0
+    previous_end, is_dated, roles = 0, bool(date), tuple(roles)
+    carried = name  # words that the next passage is also found by
     for start, end, level, title in _spans(lines):
         body = lines[start] if end == start + 1 else "\n".join(lines[start:end])
         words = without_bookkeeping(body)
@@ -74,19 +79,22 @@ def read_passages(
         if level:
             while sections[-1].level >= level:
                 sections.pop()
-            sections.append(_enter(sections[-1], level, title, roles, is_dated=bool(date)))
-        section = sections[-1]
-        if not level:
-            section = _refine(section, words, roles, is_dated=bool(date))
+            section = _enter(sections[-1], level, title, roles, is_dated)
+            # A role file's title names the role and the project, not what follows.
+            sections.append(section._replace(terms=" ") if owner and level == 1 else section)
+            if _only_labels(title, lines[end : end + 2]):
+                carried += "" if section.topic in _NAMED_TOPICS else f" {title}"
+                continue
+        else:
+            section = _refine(sections[-1], words, roles, is_dated)
         gap = "\n".join(["", *lines[previous_end:start], ""]) if start > previous_end else "\n"
-        previous_end = end
-        extra = "" if level else _TOPIC_TERMS.get(section.topic, "")
+        if section.topic in _NAMED_TOPICS:  # so that "what did we decide" finds 决策 too
+            carried += f" {section.topic}"
         kind = "window" if len(body) > HUGE_LINE else "heading" if level else "text"
         for piece in _windows(words) if kind == "window" else (body,):
-            searched = piece if kind == "window" else words
-            terms = index_terms(f"{searched} {extra} {'' if passages else name}")
-            facts = (section.heading, section.date, section.role, section.topic, section.state)
-            passages.append(Passage(start + 1, end, piece, gap, kind, *facts, terms, section.terms))
+            terms = index_terms(f"{piece if kind == 'window' else words} {carried}")
+            passages.append(Passage(start + 1, end, piece, gap, kind, terms, *section[1:]))
+        previous_end, carried = end, ""
     return passages
 
 
@@ -106,7 +114,7 @@ def read_code_passages(text: str, name: str) -> list[Passage]:
                 terms = index_terms(piece if passages else f"{piece} {name}")
                 facts = ("", "", "", "", "")
                 passages.append(
-                    Passage(start + 1, end, piece, gap, kind, *facts, terms, name_terms)
+                    Passage(start + 1, end, piece, gap, kind, terms, name_terms, *facts)
                 )
             previous_end = end
         start = end
@@ -152,11 +160,21 @@ def _spans(lines: list[str]) -> Iterator[tuple[int, int, int, str]]:
             yield start, end, 7, line.strip("*:： ")
         else:
             size = len(line)
-            while end < len(lines) and _continues(lines[end - 1], lines[end], size):
+            while (
+                end < len(lines)
+                and lines[end][:2] not in ("", "- ")
+                and _continues(lines[end - 1], lines[end], size)
+            ):
                 size += len(lines[end])
                 end += 1
             yield start, end, 0, ""
         start = end
+
+
+def _only_labels(title: str, below: list[str]) -> bool:
+    """A heading such as "Next steps" is not worth quoting: the text under it stands for it."""
+    has_text = "".join(below).lstrip()[:2] not in ("", "##", "# ", "<!", "--", "**")
+    return has_text and len(title) < 16 and bool(topic_of(title))
 
 
 def _continues(above: str, line: str, size: int) -> bool:
@@ -192,36 +210,42 @@ def _windows(line: str) -> Iterator[str]:
 
 
 def _enter(
-    outer: _Section, level: int, title: str, roles: Collection[str], is_dated: bool
+    outer: _Section, level: int, title: str, roles: tuple[str, ...], is_dated: bool
 ) -> _Section:
-    title = without_bookkeeping(title[:300]).strip(" #")
-    day = date_in(title)
-    shown = "" if title == day else shorten(_TIME.sub("", title), 60)
+    _, terms, shown, day, role, topic, state = _read_title(title, roles)
     # A file's title is plain from its path, so a subheading displaces it.
     above = outer.heading.rpartition(HEADING_BREAK)[2] if outer.level > 1 else ""
-    is_replaced = title.lower().startswith("replaced text")
     return _Section(
-        level=level,
-        heading=HEADING_BREAK.join(filter(None, (above, shown))),
-        terms=outer.terms + index_terms(shown and title)[1:],
-        date=outer.date if is_dated else day or outer.date,
-        role=heading_role(title, roles) or outer.role,
-        topic=topic_of(title) or outer.topic,
-        state="replaced" if is_replaced else state_of(title) or outer.state,
+        level,
+        outer.terms + terms[1:],
+        f"{above}{HEADING_BREAK}{shown}" if above and shown else above or shown,
+        outer.date if is_dated else day or outer.date,
+        role or outer.role,
+        topic or outer.topic,
+        state or outer.state,
     )
+
+
+@lru_cache(maxsize=256)
+def _read_title(title: str, roles: tuple[str, ...]) -> _Section:
+    title = without_bookkeeping(title[:300]).strip(" #")
+    day = date_in(title)
+    words = "" if title == day else _TIME.sub("", title)
+    state = "replaced" if "replaced text" in title[:20].lower() else state_of(title)
+    role, topic = heading_role(title, roles), topic_of(title)
+    return _Section(0, index_terms(words), shorten(words, 60), day, role, topic, state)
 
 
 def _refine(section: _Section, text: str, roles: Collection[str], is_dated: bool) -> _Section:
     """What a passage's own words add to what its headings say."""
-    if state := state_of(text):
+    if "~~" in text and (state := state_of(text)):
         section = section._replace(state=state)
     if not is_dated and (day := _own_date(text)):
         section = section._replace(date=day)
-    opening = text[:24].lower()
-    if "[" in opening and not section.role and (role := role_tag(text[:60], roles)[0]):
+    if not section.role and "[" in text and (role := role_tag(text[:40], roles)[0]):
         section = section._replace(role=role)
-    if any(word in opening for word in ("decision", "decided", "决定", "决策")):
-        section = section._replace(topic=section.topic or "decision")
+    if not section.topic and _DECISION.search(text, 0, 24):
+        section = section._replace(topic="decision")
     return section
 
 

@@ -14,6 +14,7 @@ _PART_OF_NAME = 0.5
 _PREFIX = 0.6
 _LONE_CHARACTER = 0.4
 _LIGHT = 0.4
+_KINDS_OF_PASSAGE = ("decid", "reject")
 _CHARACTER = 0.5  # two make a word
 
 
@@ -24,6 +25,11 @@ class Form(NamedTuple):
     strength: float = 1.0
     is_prefix: bool = False
     is_fallback: bool = False  # tried only if the concept's own terms occur nowhere
+
+    @property
+    def certainty(self) -> float:
+        """How far it satisfies the concept. A synonym ranks well below the word, but answers."""
+        return min(self.strength * 1.25, 1.0)
 
     @property
     def needle(self) -> str:
@@ -39,6 +45,12 @@ class Concept(NamedTuple):
     importance: float = 1.0
     is_optional: bool = False  # it helps a passage to rank, but an answer need not have it
     is_name: bool = False  # an id or identifier, which no other word can stand for
+    is_light: bool = False  # an answer seldom repeats it
+
+    @property
+    def is_framing(self) -> bool:
+        """It says what kind of passage is wanted, not what about."""
+        return self.is_light or any(form.term in _KINDS_OF_PASSAGE for form in self.forms)
 
 
 class Query(NamedTuple):
@@ -61,7 +73,7 @@ def parse_query(text: str, today: date, *, keep_stop_words: bool = True) -> Quer
         ]
     if keep_stop_words and not concepts and not period:
         concepts = _concepts(text, keep_all=True)
-    distinct = list({concept.forms: concept for concept in concepts}.values())
+    distinct = list({(one.word, one.forms): one for one in concepts}.values())
     return Query(text, distinct[:MOST_CONCEPTS], period)
 
 
@@ -128,8 +140,9 @@ def _word(word: str, before: list[str], after: list[str]) -> Concept:
     forms += _synonym_forms(word)
     if len(term) > 3:
         forms.append(Form(term, _PREFIX, is_prefix=True, is_fallback=True))
-    importance = _LIGHT if term in vocabulary.LIGHT_WORDS else 1.0
-    return Concept(word, tuple(forms), importance, is_name=word.isdigit() and len(word) > 2)
+    if term in vocabulary.LIGHT_WORDS:
+        return Concept(word, tuple(forms), _LIGHT, is_light=True)
+    return Concept(word, tuple(forms), is_name=word.isdigit() and len(word) > 2)
 
 
 def _synonym_forms(word: str) -> list[Form]:
@@ -157,7 +170,7 @@ def _characters(run: str, keep_all: bool) -> list[Concept]:
     meaningful = {
         index
         for index, character in enumerate(run)
-        if keep_all or index in others or not _is_stop_character(character)
+        if keep_all or index in light or index in others or not _is_stop_character(character)
     }
     concepts = []
     for index in sorted(meaningful):
@@ -167,14 +180,17 @@ def _characters(run: str, keep_all: bool) -> list[Concept]:
             for start, pair in enumerate(pairs(run))
             if start in (index - 1, index)
         ]
-        if meaningful & {index - 1, index + 1}:
+        if index in light or index in others:
+            pass  # part of a known word, so it means nothing alone
+        elif meaningful & {index - 1, index + 1}:
             forms.append(Form(run[index], _LONE_CHARACTER, is_prefix=True, is_fallback=True))
         elif len(run) == 2:
             forms.append(Form(run[index], 0.8, is_prefix=True, is_fallback=True))
         else:
             forms.append(Form(run[index], 0.8 if forms else 1.0, is_prefix=True))
+        forms += others.get(index, ())
         importance = _CHARACTER * (_LIGHT if index in light else 1.0)
-        concepts.append(Concept(run[index], (*forms, *others.get(index, ())), importance))
+        concepts.append(Concept(run[index], tuple(forms), importance, is_light=index in light))
     return concepts
 
 

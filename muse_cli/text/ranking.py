@@ -38,13 +38,13 @@ class Row(NamedTuple):
     text: str
     gap: str
     kind: str
+    terms: str
+    heading_terms: str
     heading: str
     date: str
     role: str
     topic: str
     state: str
-    terms: str
-    heading_terms: str
 
 
 class Evidence(NamedTuple):
@@ -106,7 +106,7 @@ def score_rows(
 ) -> list[Match]:
     """Best first, and among equals the newer."""
     needles = [
-        [(form.needle, worth, form.strength) for form, worth in one.forms] for one in evidence
+        [(form.needle, worth, form.certainty) for form, worth in one.forms] for one in evidence
     ]
     found = {row.id: (row, _find(row.terms, needles, mean_length)) for row in rows}
     in_heading = {terms: _find(terms, needles, 0) for terms in {row.heading_terms for row in rows}}
@@ -117,13 +117,17 @@ def score_rows(
     adjacent = _adjacent_pairs(evidence)
     phrase = query.text.strip("\"'`?？ ").lower() if len(evidence) > 1 else ""
     total = sum(one.weight for one in evidence) or 1.0
+    subjects = _subjects(evidence)
     matches = []
     for row, held in found.values():
         sources = [(1.0, held), (_FROM_HEADING, in_heading[row.heading_terms])]
         own = [0.0] * len(evidence)
-        for _, source in sources:
+        for share, source in sources:
             for index, _, strength in source:
-                own[index] = max(own[index], strength)
+                own[index] = max(own[index], share * strength)
+        # A heading is found by its own words. What it inherits, the lines under it have too.
+        direct = held if row.kind == "heading" else held + sources[1][1]
+        is_direct = any(index in subjects for index, _, _ in direct)
         for offset, share in _FROM_NEIGHBOUR.items():
             other = found.get(row.id + offset)
             if (
@@ -142,7 +146,7 @@ def score_rows(
             worth *= _WHOLE_PHRASE if phrase in row.text.lower() else 1.0
         worth *= (_OUTDATED if row.state else 1.0) * by_date[row.date]
         worth *= _ONLY_A_HEADING if row.kind == "heading" else 1.0
-        matches.append(Match(row, worth / total, own, list(map(max, own, near)), any(own)))
+        matches.append(Match(row, worth / total, own, list(map(max, own, near)), is_direct))
     return in_rank_order(matches)
 
 
@@ -179,6 +183,14 @@ def _combine(sources: list[tuple[float, _Found]], size: int) -> tuple[float, lis
             if share * worth > best[index]:
                 best[index], near[index] = share * worth, share * strength
     return sum(best) + _REPEATED_NEARBY * (everything - sum(best)), near
+
+
+def _subjects(evidence: Sequence[Evidence]) -> set[int]:
+    """In "what did we decide about retries?", a decision about something else is no hit."""
+    subjects = {index for index, one in enumerate(evidence) if not one.concept.is_framing}
+    if all(evidence[index].concept.is_optional for index in subjects):
+        return set(range(len(evidence)))
+    return subjects
 
 
 def _adjacent_pairs(evidence: Sequence[Evidence]) -> list[tuple[str, float]]:

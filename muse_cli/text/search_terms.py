@@ -33,7 +33,11 @@ class _Remembered(dict[str, str]):
     """Most words recur, so indexing is mostly look-ups here."""
 
     def __missing__(self, chunk: str) -> str:
-        terms = " ".join(_chunk_terms(chunk))
+        bare = chunk.strip('.,:;!?()*`"').lower() if chunk[1:].islower() else ""
+        if bare.isalpha() and bare.isascii():  # a plain word, as most are
+            terms = word_term(bare) if bare == chunk else self[bare]
+        else:
+            terms = " ".join(_chunk_terms(chunk))
         if len(self) > _MOST_REMEMBERED:
             self.clear()
         if len(chunk) < 30:
@@ -96,9 +100,6 @@ def _without_accents(text: str) -> str:
 
 
 def _chunk_terms(chunk: str) -> list[str]:
-    bare = chunk.strip('.,:;!?()*`"')
-    if bare != chunk and bare.isalpha():
-        return [_terms_of_chunk(bare)]
     terms: list[str] = []
     for run, is_unspaced in runs(chunk):
         if is_unspaced:

@@ -29,6 +29,7 @@ _DERIVED = (
     | {"ousness": "ous", "aliti": "al", "iviti": "ive", "biliti": "ble", "logi": "log"},
     {"icate": "ic", "ative": "", "alize": "al", "iciti": "ic", "ical": "ic", "ful": "", "ness": ""},
 )
+_DERIVED_STEPS = [(endings, tuple(endings)) for endings in _DERIVED]
 _RESIDUAL = (
     *("ement", "ance", "ence", "able", "ible", "ment", "ant", "ent", "ion", "ism", "ate", "iti"),
     *("ous", "ive", "ize", "al", "er", "ic", "ou"),
@@ -79,11 +80,11 @@ def _without_inflection(word: str) -> str:
 
 
 def _without_derivation(word: str) -> str:
-    for endings in _DERIVED if len(word) > 5 else ():
-        for size in range(7, 2, -1):
-            if word[-size:] in endings and _syllables(word[:-size]):
-                word = word[:-size] + endings[word[-size:]]
-                break
+    for endings, listed in _DERIVED_STEPS:
+        if word.endswith(listed):
+            ending = max(filter(word.endswith, listed), key=len)
+            if _syllables(word[: -len(ending)]):
+                word = word[: -len(ending)] + endings[ending]
     if word.endswith(_RESIDUAL):
         ending = next(ending for ending in _RESIDUAL if word.endswith(ending))
         base = word[: -len(ending)]

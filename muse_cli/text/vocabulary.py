@@ -30,6 +30,8 @@ LIGHT_WORDS = frozenset(
         make mean mention need new now often old one option out over put reason recent recently
         remember remind right run same say see set show sort still stuff supposed take tell thing
         think time today tool try type up use usually want way work
+        command detail format method name number place policy process provider result rule service
+        status strategy system value vendor version
         """),
     )
 )
@@ -45,11 +47,13 @@ UNSPACED_STOP_WORDS = """
 # Alone they mean little, but they also occur in words (用户, 目的), so they stay in pairs.
 UNSPACED_STOP_CHARACTERS = frozenset(
     "的了吗呢吧啊呀么是在有和与或及把被给对从到我你他她它们这那哪谁啥个些就都也还又再才不没要能会该"
-    "用做着过得地上下里中为让去来很最几多事何은는이가을를의에도로"
+    "一两张条次种点带用做着过得地上下里中为让去来很最几多事何"
+    "은는이가을를의에도로"
 )
 UNSPACED_LIGHT_WORDS = """
     方案 办法 方式 方法 信息 情况 内容 原因 命令 规则 工具 遇到 发现 保证 处理 使用 采用
     出现 发生 一起 问题 功能 服务 具体 相关
+    结果 策略 流程 机制 系统 地方 名字 标准
 """.split()  # noqa: SIM905
 
 # One group a line. A word matches the others of its group, at a discount.
@@ -57,7 +61,7 @@ _SYNONYMS = """
     decide choose pick agree settle 决定 决策 选择 选定 敲定 決定 결정
     reject discard abandon decline 否决 放弃 拒绝 排除 却下 기각
     remove delete drop erase purge 删除 删掉 移除 去掉 清理 下线
-    rollback revert undo roll 回滚 回退 撤销
+    rollback revert undo 回滚 回退 撤销
     deploy release ship rollout 部署 发布 上线 发版
     bug defect 缺陷
     error exception fail 错误 报错 异常 失败

@@ -56,7 +56,7 @@ def rank_passages(
     else:
         by_path = {row.path: file_worths.get(row.id >> FILE_SHIFT, 0.0) for row in rows}
     matches = score_rows(query, evidence, rows, by_path, mean_length, today)
-    if query.period and all(one.is_optional or one.importance < 0.5 for one in query.concepts):
+    if query.period and all(one.is_optional or one.is_light for one in query.concepts):
         matches = _with_whole_period(index, query, matches, scope, depth)
     admitted = [one for one in matches if scope.admits(one.row.path, one.row.role, one.row.date)]
     return Ranking(admitted, evidence, passages)
@@ -164,7 +164,7 @@ def _with_whole_period(
         for row in index.passages(index.holding([], 3 * depth, scope, span))
         if row.heading or row.kind != "heading"
     ]
-    named = [
-        one for one in matches if not (query.period.is_relative or span[0] <= one.row.id <= span[1])
-    ]
+    named = [match for match in matches if not span[0] <= match.row.id <= span[1]]
+    if logged and query.period.is_relative:
+        named = []  # the word "yesterday" in an old log is about another day
     return in_rank_order(logged + named)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from muse_cli.text.query import Form
 from muse_cli.text.ranking import Row
@@ -21,11 +21,13 @@ if TYPE_CHECKING:
 # ascending order, gives undated files first and then the newest logs.
 FILE_SHIFT = 22
 DAY_SHIFT = 40
+_FILES_PER_BATCH = 250
 _NO_AGE = date.max.toordinal() + 1
 
 _TABLES = f"""
     CREATE TABLE passages (id INTEGER PRIMARY KEY, {", ".join(Row._fields[1:])});
     CREATE TABLE extents (path TEXT PRIMARY KEY, first INTEGER UNIQUE, passages, length);
+    CREATE TABLE unposted (first INTEGER PRIMARY KEY, last);
     CREATE TABLE totals (passages, length)
 """
 _FTS = f"""
@@ -79,6 +81,11 @@ class SearchIndex(Store):
     """Without FTS5 the same questions are answered by scanning the passages' terms."""
 
     file_name = "search.db"
+    may_lag = True
+
+    def __enter__(self) -> Self:
+        self.db.execute("BEGIN")  # a search is many queries, and they must see one state
+        return self
 
     @cached_property
     def schema(self) -> str:  # type: ignore[override]
@@ -108,11 +115,11 @@ class SearchIndex(Store):
         self.db.executemany(
             f"INSERT INTO passages VALUES (?{', ?' * (len(Row._fields) - 1)})", rows
         )
-        terms = [(first + n, one.terms) for n, (_, one) in enumerate(passages)]
-        if has_fts5():
-            self.db.executemany("INSERT INTO postings (rowid, terms) VALUES (?, ?)", terms)
-        extent = (path, first, len(rows), sum(len(held) for _, held in terms))
+        extent = (path, first, len(rows), sum(len(one.terms) for _, one in passages))
         self.db.execute("INSERT INTO extents VALUES (?, ?, ?, ?)", extent)
+        self.db.execute("INSERT INTO unposted VALUES (?, ?)", (first, first + len(rows) - 1))
+        if self.db.execute("SELECT count(*) FROM unposted").fetchone()[0] >= _FILES_PER_BATCH:
+            self._post()
 
     def remove(self, path: str) -> None:
         find = "SELECT first, first + passages - 1 FROM extents WHERE path = ?"
@@ -125,8 +132,18 @@ class SearchIndex(Store):
         self.db.execute("DELETE FROM extents WHERE path = ?", (path,))
 
     def settle(self) -> None:
+        self._post()
         self.db.execute("DELETE FROM totals")
         self.db.execute("INSERT INTO totals SELECT total(passages), total(length) FROM extents")
+
+    def _post(self) -> None:
+        """FTS5 is fastest with many rows in one statement, in the order of their ids."""
+        if has_fts5():
+            self.db.execute(
+                "INSERT INTO postings (rowid, terms) SELECT id, terms FROM unposted "
+                "CROSS JOIN passages ON id BETWEEN first AND last ORDER BY first"
+            )
+        self.db.execute("DELETE FROM unposted")
 
     def totals(self) -> tuple[int, float]:
         """How many passages there are, and the mean length of their terms."""

@@ -30,11 +30,13 @@ class Store:
     """Subclasses give a name and a schema, list their files, and say how one is added and removed.
 
     A store that is corrupt or not this installation's is made anew. One that cannot be written
-    is copied to memory, so results are right in every case.
+    is copied for this process, so results are right in every case.
     """
 
     file_name: str
     schema: str
+    # With `seconds`, may the store be read as it stands while another process updates it?
+    may_lag = False
 
     def __init__(
         self,
@@ -76,8 +78,9 @@ class Store:
     def rows(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
         try:
             return self.db.execute(sql, values).fetchall()
-        except sqlite3.DatabaseError:  # damage in a page that opening did not touch
-            self._discard()
+        except sqlite3.DatabaseError as error:  # damage in a page that opening did not touch
+            if not _is_unavailable(error):
+                self._discard()
             self._open()
             return self.db.execute(sql, values).fetchall()
 
@@ -95,9 +98,19 @@ class Store:
                 return
             except (sqlite3.DatabaseError, OSError) as error:
                 if _is_unavailable(error):
+                    if self._lags():
+                        return
                     break
                 self._discard()
-        self._open_in_memory()
+        self._open_private()
+
+    def _lags(self) -> bool:
+        """A caller in a hurry cannot afford a copy. It is told that files are unread."""
+        with suppress(sqlite3.DatabaseError, OSError):
+            if self.may_lag and self._deadline and self._path and not self.db.in_transaction:
+                self.unread = 1
+                return _version(self.db) == self._stamp(self._path)
+        return False
 
     def _connect(self) -> None:
         assert self._path
@@ -110,6 +123,7 @@ class Store:
         self.db.execute("PRAGMA synchronous = OFF")
         if is_current:
             return
+        self.db.execute("PRAGMA page_size = 16384")  # a first build makes a quarter of the writes
         self.db.execute("PRAGMA journal_mode = WAL")
         self.db.execute("BEGIN IMMEDIATE")
         if _version(self.db) != stamp:
@@ -119,17 +133,23 @@ class Store:
             self.db.execute(f"PRAGMA user_version = {stamp}")
         self.db.execute("COMMIT")
 
-    def _open_in_memory(self) -> None:
+    def _open_private(self) -> None:
+        """A nameless database spills into a temporary file, if it can, and so bounds memory."""
+        for is_copy in (True, False):
+            with suppress(sqlite3.DatabaseError, OSError):
+                if self._start_private("", is_copy):
+                    return
+        self._start_private(":memory:", is_copy=False)
+
+    def _start_private(self, name: str, is_copy: bool) -> bool:
         self.db.close()
-        self.db = sqlite3.connect(":memory:", isolation_level=None)
-        with suppress(sqlite3.DatabaseError, OSError):
-            if self._copy_from_disk():
-                self._refresh()
-                return
-        self.db.close()
-        self.db = sqlite3.connect(":memory:", isolation_level=None)
-        self._create()
+        self.db = sqlite3.connect(name, isolation_level=None)
+        if not is_copy:
+            self._create()
+        elif not self._copy_from_disk():
+            return False
         self._refresh()
+        return True
 
     def _copy_from_disk(self) -> bool:
         if not self._path:
