@@ -16,7 +16,7 @@ _CUES = {
     "work": (
         "left to do|to do|to-do|to-dos|todo|todos|open items|open item|open tasks|open task|tasks"
         "|task|work on|next steps|next step|next|remaining|remains"
-        "|what's left|what is left|still open|unfinished|outstanding|pending|backlog"
+        "|what is left|still open|unfinished|outstanding|pending|backlog"
         "|待办|没做完|没做|未完成|还剩|剩下|还差|下一步|接下来|要做|任务|タスク|할 일"
     ),
     "version": (
@@ -68,6 +68,7 @@ def has_cue(text: str, kind: str) -> bool:
 
 def _spaced(text: str) -> str:
     """In lower case, with a space on both sides of every word and run."""
+    text = text.replace("’", "'").replace("'s ", " is ")
     chunks = (chunk.strip("?!.,:;\"'()") for run, _ in runs(text.lower()) for chunk in run.split())
     return f" {' '.join(filter(words, chunks))} ".replace("=", " ")
 
