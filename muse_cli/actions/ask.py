@@ -1,6 +1,6 @@
 """`muse ask`: quote the cheapest layer that answers a question, or say that none does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from datetime import date, datetime
 from functools import cache, cached_property
@@ -27,6 +27,7 @@ _MOST_HITS = 4
 _MOST_ITEMS = 8
 _MOST_OWN_PASSAGES = 2000
 _BUDGET = 600
+_LAST_LINE = 1 << 30
 _ABOUT = 0.55  # the share of a question's subject that a status line or an item must hold
 _MARKS = ("[ ]", "[/]", "[]", "🔲", "⬜", "☐", "⏳")
 
@@ -91,6 +92,8 @@ class _Climb:
         self._index, self._catalog, self._role, self._today = index, catalog, role, today
         self._intent: Intent = read_intent(question, list(index.workspace.roles))
         self._query = parse_query(question, today)
+        self._meant_role = next(iter(self._intent.roles), role)
+        self._priority = priority_in(question.upper())
         self._ranking: Ranking | None = None
         self.needles: list[str] = []
         self.passed_over = False  # some passage that answers too is not among the matches
@@ -101,18 +104,19 @@ class _Climb:
         if kind not in ABOUT_THE_PRESENT or (period and period.last < self._today):
             return None
         subject = parse_query(self._intent.subject, self._today, keep_stop_words=False)
-        if all(concept.is_light for concept in subject.concepts):
-            subject = subject._replace(concepts=[])
-        lines = self._status_lines(subject) if kind != "work" else []
-        if lines:
+        words = [one for one in subject.concepts if one.word.upper() != f"P{self._priority}"]
+        subject = subject._replace(concepts=[] if all(one.is_light for one in words) else words)
+        if kind not in ("handoff", "directives", "work") and (lines := self._status_lines(subject)):
+            self.passed_over = bool(subject.concepts)
             return "L0", lines
-        if kind in ("work", "priority") and (items := self._open_work(subject)):
-            is_own = self._intent.roles in ([], [self._role])
-            return "L1" if is_own else "L2", items
-        if kind in ("status", "blockers") and not subject.concepts:
-            state = [_whole(row) for row in self._role_file if row.topic == "state"]
-            return ("L1", state) if state else None
-        return None
+        matches = self._open_work(subject) if kind in ("work", "priority") else []
+        if not (matches or subject.concepts):
+            matches = self._directives() if kind == "directives" else self._section(kind)
+        if matches:
+            return "L1" if self._meant_role == self._role else "L2", matches
+        is_ranked = kind == "work" and self._priority is not None
+        lines = self._status_lines(subject) if is_ranked else []
+        return ("L0", lines) if lines else None
 
     def by_words(self) -> tuple[str | None, list[Match]]:
         ranking = self._ranking = self._rank(self._query, self._own_ids)
@@ -124,7 +128,7 @@ class _Climb:
         return layer, with_successors(self._index, matches, Scope())
 
     def newer_than(self, hits: Sequence[Hit]) -> list[Hit]:
-        if not (self._ranking and hits):
+        if not (self._ranking and hits and self._query.has_subject):
             return []
         newer = newer_decisions(self._ranking, hits)
         return [as_hit([match])._replace(state="newer") for match in newer]
@@ -143,11 +147,11 @@ class _Climb:
             if subject.concepts:  # of Python, or of Postgres
                 return []
             rows = [row for row in rows if (l0 := read_l0(row.text)) and l0.version]
-        elif kind == "priority" and (priority := priority_in(self._query.text.upper())) is not None:
-            rows = [row for row in rows if f"P{priority}" in row.text]
+        elif self._priority is not None:
+            rows = [row for row in rows if f"P{self._priority}" in row.text]
         if kind == "blockers":
             rows = [row for row in rows if has_cue(row.text, "blockers")] or rows
-        elif kind in ("version", "priority") and not (named or subject.concepts):
+        elif kind in ("version", "priority", "work") and not (named or subject.concepts):
             rows = [row for row in rows if row.role == self._role] or rows
         if not subject.concepts:
             return list(map(_whole, rows))
@@ -156,17 +160,33 @@ class _Climb:
         return [match for match in about if match.row in rows]
 
     def _open_work(self, subject: Query) -> list[Match]:
-        role = next(iter(self._intent.roles), self._role)
-        priority = priority_in(self._query.text.upper())
-        words = [one for one in subject.concepts if one.word.upper() != f"P{priority}"]
-        if words:
-            ranking = self._rank(subject._replace(concepts=words), self._own_ids)
+        role, priority = self._meant_role, self._priority
+        if subject.concepts:
+            ranking = self._rank(subject, self._own_ids)
             about = [one for one in ranking.matches if ranking.coverage(one.own) >= _ABOUT]
             return [match for match in about if self._is_open_item(match.row, role)]
         items = agenda_of(self._catalog(), role, self._today.isoformat()).items
         wanted = [item for item in items if priority in (None, item.priority)]
         self.passed_over = len(wanted) > _MOST_ITEMS
-        places = ((item.path, item.line, item.line) for item in wanted[:_MOST_ITEMS])
+        return self._at((item.path, item.line, item.end_line) for item in wanted[:_MOST_ITEMS])
+
+    def _directives(self) -> list[Match]:
+        from muse_cli.actions.resume import waiting_directives
+
+        summaries = self._catalog().summaries()
+        shares = waiting_directives(self._index.workspace, summaries, self._meant_role)
+        return self._at((one.copy.path, one.copy.line, one.copy.end_line) for one in shares)
+
+    def _section(self, kind: str) -> list[Match]:
+        """A role file's plain words on its state or its next steps, where nothing shorter tells."""
+        if self._priority is not None:
+            return []
+        topic = "next" if kind in ("work", "priority") else "state"
+        path = self._index.workspace.roles.get(self._meant_role, "")
+        section = [one for one in self._at([(path, 1, _LAST_LINE)]) if one.row.topic == topic]
+        return [one for one in section if kind != "version" and "[x]" not in one.row.text]
+
+    def _at(self, places: Iterable[tuple[str, int, int]]) -> list[Match]:
         return [_whole(row) for place in places for row in self._index.passages_at(*place)]
 
     def _layer_of(self, row: Row) -> str:
@@ -188,7 +208,7 @@ class _Climb:
     @cached_property
     def _role_file(self) -> list[Row]:
         path = self._index.workspace.roles.get(self._role, "")
-        return self._index.passages_at(path, 1, 1 << 30)
+        return self._index.passages_at(path, 1, _LAST_LINE)
 
     @cached_property
     def _l0_rows(self) -> list[Row]:

@@ -23,13 +23,15 @@ def answering(ranking: Ranking, query: Query) -> list[Match]:
         for index, concept in enumerate(query.concepts)
         if concept.is_name and not concept.is_optional
     ]
-    return [
+    found = [
         match
         for match in ranking.matches
         if match.is_direct
         and ranking.coverage(match.near) >= _ENOUGH
         and all(match.near[index] for index in names)
     ]
+    # The label of a quotation has its heading, and a heading alone seldom answers.
+    return [match for match in found if match.row.kind != "heading"] or found
 
 
 def cheapest_layer(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from muse_cli.text.search_terms import runs, words
 
-ABOUT_THE_PRESENT = ("work", "version", "blockers", "priority", "status")
+ABOUT_THE_PRESENT = ("handoff", "directives", "work", "version", "blockers", "priority", "status")
 
 # The first kind that has a cue wins. Cues are cut out, and what remains is the subject.
 _CUES = {
@@ -13,6 +13,8 @@ _CUES = {
         "|causing|happened"
         "|为什么|为啥|为何|决定|决策|否决|根因|原因|怎么定|当初|なぜ|どうして|왜"
     ),
+    "handoff": "leave off|left off|was i doing|were we doing|上次做到|做到哪",
+    "directives": "directives|directive|指令",
     "work": (
         "left to do|to do|to-do|to-dos|todo|todos|open items|open item|open tasks|open task|tasks"
         "|task|work on|next steps|next step|next|remaining|remains"
@@ -46,7 +48,7 @@ _FILLER = (
 
 
 class Intent(NamedTuple):
-    kind: str  # history, work, version, blockers, priority, status, detail, or empty
+    kind: str  # a key of _CUES, or empty
     subject: str  # the question without the cues and the roles
     roles: list[str]  # those that it names
 
@@ -57,7 +59,8 @@ def read_intent(question: str, roles: list[str]) -> Intent:
     kind = next((kind for kind, cues in _CUES.items() if _without(text, cues) != text), "")
     if kind not in ABOUT_THE_PRESENT:
         return Intent(kind, question, named)
-    cues = _CUES[kind] if kind == "work" else f"{_CUES[kind]}|{_CUES['status']}"
+    also = _CUES["work"] + "|waiting" if kind == "directives" else _CUES["status"]
+    cues = _CUES[kind] if kind == "work" else f"{_CUES[kind]}|{also}"
     return Intent(kind, _without(text, "|".join([cues, _FILLER, *named])), named)
 
 

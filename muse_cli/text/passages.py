@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from muse_cli.text.entries import STATEMENT_KINDS
 from muse_cli.text.headings import date_in, heading_role, is_label, role_tag, topic_of
 from muse_cli.text.hits import HEADING_BREAK, without_bookkeeping
 from muse_cli.text.items import strip_marks, struck_words
@@ -30,7 +31,6 @@ _TIME = lazy(r" ?\(\d\d?:\d\d\)$")
 _STRUCK = lazy(r"~~.+?~~")
 _DECISION = lazy("[Dd]eci(?:sion|ded)|决[定策]")
 _SENTENCE_ENDS = tuple(".!?。！？>|")
-_NAMED_TOPICS = ("decision", "rejected")
 
 
 class Passage(NamedTuple):
@@ -82,13 +82,15 @@ def read_passages(
             section = _enter(sections[-1], level, title, roles, is_dated)
             # A role file's title names the role and the project, not what follows.
             sections.append(section._replace(terms=" ") if owner and level == 1 else section)
+            if title == date:  # a log's title says no more than its name
+                continue
             if _only_labels(title, lines[end : end + 2]):
-                carried += "" if section.topic in _NAMED_TOPICS else f" {title}"
+                carried += "" if section.topic in STATEMENT_KINDS else f" {title}"
                 continue
         else:
             section = _refine(sections[-1], words, roles, is_dated)
         gap = "\n".join(["", *lines[previous_end:start], ""]) if start > previous_end else "\n"
-        if section.topic in _NAMED_TOPICS:  # so that "what did we decide" finds 决策 too
+        if section.topic in STATEMENT_KINDS:  # so that "what did we decide" finds 决策 too
             carried += f" {section.topic}"
         kind = "window" if len(body) > HUGE_LINE else "heading" if level else "text"
         for piece in _windows(words) if kind == "window" else (body,):

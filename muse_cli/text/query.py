@@ -14,7 +14,7 @@ _PART_OF_NAME = 0.5
 _PREFIX = 0.6
 _LONE_CHARACTER = 0.4
 _LIGHT = 0.4
-_KINDS_OF_PASSAGE = ("decid", "reject")
+_KINDS_OF_PASSAGE = {"decid": "decision", "reject": "rejected", "issu": "issue"}
 _CHARACTER = 0.5  # two make a word
 
 
@@ -48,15 +48,24 @@ class Concept(NamedTuple):
     is_light: bool = False  # an answer seldom repeats it
 
     @property
+    def topic(self) -> str:
+        """The kind of section that it names, if any."""
+        return next(filter(None, (_KINDS_OF_PASSAGE.get(form.term) for form in self.forms)), "")
+
+    @property
     def is_framing(self) -> bool:
         """It says what kind of passage is wanted, not what about."""
-        return self.is_light or any(form.term in _KINDS_OF_PASSAGE for form in self.forms)
+        return self.is_light or bool(self.topic)
 
 
 class Query(NamedTuple):
     text: str
     concepts: list[Concept]
     period: Period | None
+
+    @property
+    def has_subject(self) -> bool:
+        return not all(concept.is_framing or concept.is_optional for concept in self.concepts)
 
 
 def parse_query(text: str, today: date, *, keep_stop_words: bool = True) -> Query:

@@ -10,21 +10,24 @@ from typing import NamedTuple
 from muse_cli.text.query import Concept, Form, Query
 
 REACH = 2  # the neighbours on each side that count
+UNDER_A_HEADING = 8  # the passages that a matching heading brings along
 
 _SATURATION = 1.2
 _LENGTH_PENALTY = 0.3
 # The share of a term's worth that a passage gets when the term is only near it.
 _FROM_HEADING = 0.7
-_FROM_NEIGHBOUR = {-2: 0.35, -1: 0.6, 1: 0.4, 2: 0.3}
+_FROM_NEIGHBOUR = {-2: 0.45, -1: 0.65, 1: 0.5, 2: 0.4}
 _FROM_FILE = 0.25
-_REPEATED_NEARBY = 0.1
+_REPEATED_NEARBY = 0.2
 _ADJACENT_WORDS = 0.15
 _WHOLE_PHRASE = 1.25
 _NAMED_DATE = 1.0
 _RECENCY = 0.06
 _HALF_LIFE_DAYS = 60
+_NAMED_TOPIC = 1.15
 _OUTDATED = 0.5
 _ONLY_A_HEADING = 0.8
+_UNDER_ITS_HEADING = 0.9
 
 
 class Row(NamedTuple):
@@ -117,7 +120,13 @@ def score_rows(
     adjacent = _adjacent_pairs(evidence)
     phrase = query.text.strip("\"'`?？ ").lower() if len(evidence) > 1 else ""
     total = sum(one.weight for one in evidence) or 1.0
-    subjects = _subjects(evidence)
+    topics = {concept.topic for concept in query.concepts if concept.topic}
+    # In "what did we decide about retries?", a decision about something else is no hit.
+    subjects = {
+        index
+        for index, concept in enumerate(query.concepts)
+        if not (concept.is_framing and query.has_subject)
+    }
     matches = []
     for row, held in found.values():
         sources = [(1.0, held), (_FROM_HEADING, in_heading[row.heading_terms])]
@@ -141,13 +150,16 @@ def score_rows(
         if not worth:
             continue
         worth += _FROM_FILE * file_worths.get(row.path, 0.0)
-        if len(held) > 1:
+        if row.topic in topics and not query.has_subject:
+            worth = 1.5 * total  # "what was rejected?": all are as good, so the newest come first
+        elif len(held) > 1:
             worth += sum(bonus for pair, bonus in adjacent if pair in row.terms)
             worth *= _WHOLE_PHRASE if phrase in row.text.lower() else 1.0
         worth *= (_OUTDATED if row.state else 1.0) * by_date[row.date]
         worth *= _ONLY_A_HEADING if row.kind == "heading" else 1.0
+        worth *= _NAMED_TOPIC if row.topic in topics else 1.0
         matches.append(Match(row, worth / total, own, list(map(max, own, near)), is_direct))
-    return in_rank_order(matches)
+    return in_rank_order(_lift_sections(matches))
 
 
 def in_rank_order(matches: list[Match]) -> list[Match]:
@@ -185,12 +197,23 @@ def _combine(sources: list[tuple[float, _Found]], size: int) -> tuple[float, lis
     return sum(best) + _REPEATED_NEARBY * (everything - sum(best)), near
 
 
-def _subjects(evidence: Sequence[Evidence]) -> set[int]:
-    """In "what did we decide about retries?", a decision about something else is no hit."""
-    subjects = {index for index, one in enumerate(evidence) if not one.concept.is_framing}
-    if all(evidence[index].concept.is_optional for index in subjects):
-        return set(range(len(evidence)))
-    return subjects
+def _lift_sections(matches: list[Match]) -> list[Match]:
+    """A heading is no answer by itself, so the text under it ranks right behind it."""
+    by_id = {match.row.id: match for match in matches}
+    for head in (one for one in matches if one.row.kind == "heading" and one.is_direct):
+        for number in range(head.row.id + 1, head.row.id + 1 + UNDER_A_HEADING):
+            below = by_id.get(number)
+            if not (below and below.is_direct and _is_under(below.row, head.row)):
+                break
+            share = _UNDER_ITS_HEADING * (_OUTDATED if below.row.state else 1.0)
+            by_id[number] = below._replace(score=max(below.score, head.score * share))
+    return list(by_id.values())
+
+
+def _is_under(row: Row, heading: Row) -> bool:
+    is_subheading = row.heading_terms != heading.heading_terms
+    is_inside = row.heading_terms.startswith(heading.heading_terms)
+    return is_inside and (row.kind != "heading" or is_subheading)
 
 
 def _adjacent_pairs(evidence: Sequence[Evidence]) -> list[tuple[str, float]]:

@@ -64,6 +64,7 @@ _SYNONYMS = """
     rollback revert undo 回滚 回退 撤销
     deploy release ship rollout 部署 发布 上线 发版
     bug defect 缺陷
+    issue problem trouble 问题
     error exception fail 错误 报错 异常 失败
     incident outage downtime 故障 事故 宕机
     fix repair resolve solve mend 修复 解决 修好

@@ -7,6 +7,7 @@ from heapq import nlargest
 from muse_cli.text.query import Concept, Form, Query
 from muse_cli.text.ranking import (
     REACH,
+    UNDER_A_HEADING,
     Evidence,
     Match,
     Ranking,
@@ -27,7 +28,6 @@ from muse_cli.workspace.search_index import (
 
 _POSTINGS_PER_QUERY = 2400
 _MOST_JOINED_CONCEPTS = 6
-_UNDER_A_HEADING = 8
 _FILE_SHARE = 0.4
 
 
@@ -148,7 +148,7 @@ def _with_surroundings(index: SearchIndex, seeds: Sequence[int], also: Iterable[
     rows = index.passages(ids)
     first_seeds = set(seeds[: len(seeds) // 4 + 5])
     headings = [row.id for row in rows if row.kind == "heading" and row.id in first_seeds]
-    below = {number + offset for number in headings for offset in range(_UNDER_A_HEADING + 1)}
+    below = {number + offset for number in headings for offset in range(UNDER_A_HEADING + 1)}
     return rows + index.passages(below - ids)
 
 

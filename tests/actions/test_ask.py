@@ -20,6 +20,7 @@ The importer runs on Python 3.12.
 ## Conventions
 - Sessions are cached in Redis.
 """
+QA = "- [ ] P0 Fuzz the reader\n\n📡 **S1→BUILD**: 🟡 **Number the rows**\n"
 LOG = """## [build] Uploads (10:00)
 
 ### Decisions
@@ -34,7 +35,7 @@ LOG = """## [build] Uploads (10:00)
 @pytest.fixture
 def shop(project):
     project.role("build", "v1.0.0 | ship importer | blocked on the vendor key", BUILD)
-    project.role("qa", "v1.0.0 | verify importer | QA PASS", "- [ ] P0 Fuzz the reader\n")
+    project.role("qa", "v1.0.0 | verify importer | QA PASS", QA)
     project.write("memory/2026-03-04.md", LOG)
     project.write("memory/2026-03-09.md", "## [build] Storage\n- [x] Rename the bucket\n")
     return project
@@ -55,6 +56,10 @@ def answer(project, question, role=None):
         ("what should I do next?", "L1", "Handle the BOM"),
         ("which Python version do we use?", "L1", "3.12"),
         ("is there a task about the parser?", "L1", "Benchmark"),
+        ("what are the conventions?", "L1", "Sessions are cached"),
+        ("where did I leave off?", "L1", "The importer runs"),
+        ("any directives waiting for me?", "L1", "Number the rows"),
+        ("what did we decide?", "L2", "three times"),
         ("what are qa's open tasks?", "L2", "Fuzz the reader"),
         ("what did we decide about retries last week?", "L2", "three times"),
         ("what happened yesterday?", "L2", "Rename the bucket"),
