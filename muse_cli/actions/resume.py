@@ -18,7 +18,7 @@ from muse_cli.text.l0 import StatusLine, status_line
 from muse_cli.text.l0_findings import judge_l0
 from muse_cli.text.safe import count, one_line, printable, shell_word, shorten
 from muse_cli.text.tokens import estimate_tokens
-from muse_cli.workspace import sessions
+from muse_cli.workspace import counters, sessions
 from muse_cli.workspace.catalog import Catalog, Summary
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.git import MAX_COMMITS, Git
@@ -82,6 +82,9 @@ def resume(
         sessions.open_session(workspace, git, role, host_id, now)
     git.close()
     layout = pack(material, limits)
+    tokens = Tokens(limits.tokens, estimate_tokens(layout.text), full_load)
+    if opens_session:
+        counters.count_brief(workspace, role, host_id, tokens, limits.size, loaded)
     return Brief(
         role=role,
         latest_tag=git.latest_tag.name if git.latest_tag else None,
@@ -92,7 +95,7 @@ def resume(
         directives=layout.directives,
         warnings=material.alerts,
         omitted=layout.omitted,
-        tokens=Tokens(limits.tokens, estimate_tokens(layout.text), full_load),
+        tokens=tokens,
     )
 
 

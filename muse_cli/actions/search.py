@@ -11,6 +11,7 @@ from muse_cli.text.hits import Hit, choose_hits, cut_to_fit
 from muse_cli.text.query import Query, parse_query
 from muse_cli.text.ranking import Match, in_rank_order
 from muse_cli.text.safe import printable, shorten
+from muse_cli.workspace.counters import count_hits
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.retrieval import rank_passages
 from muse_cli.workspace.search_index import Scope, SearchIndex
@@ -73,6 +74,7 @@ def search(
     hits, more = choose_hits(matches, limit, room)
     if room is not None and more and not hits:
         hits = list(filter(None, [cut_to_fit(choose_hits(matches, 1, None)[0][0], room)]))
+    count_hits(workspace, "search", hits)
     return SearchResult(query, hits, more, needles, budget, code)
 
 

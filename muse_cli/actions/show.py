@@ -13,6 +13,7 @@ from muse_cli.text.safe import printable, shell_word, shorten
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.text.words import ID_LENGTH, fold, words_key
 from muse_cli.workspace.catalog import Catalog
+from muse_cli.workspace.counters import count_shown
 from muse_cli.workspace.discovery import MARKDOWN, Workspace
 from muse_cli.workspace.sources import LESSONS
 
@@ -73,6 +74,8 @@ def show(
     pages = [body] if full else _pages(body)
     if not 1 <= page <= len(pages):
         raise UsageError("usage", f"there is no page {page}", f"{ref} has {len(pages)}.")
+    wanted = "" if outline or page > 1 else body
+    count_shown(workspace, pages[page - 1], place.path, place.line, wanted)
     return Shown(
         ref, place.path, place.line, end, pages[page - 1], tokens, page, len(pages), sections
     )

@@ -8,18 +8,11 @@ from typing import NamedTuple
 from muse_cli.text.words import short_id
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.git import Git
+from muse_cli.workspace.host_session import HOST_SESSION_VARIABLES as HOST_SESSION_VARIABLES
+from muse_cli.workspace.host_session import host_session_id as host_session_id
 from muse_cli.workspace.local import load_json, local_names, remove_local, save_json
 from muse_cli.workspace.sources import signature
 
-HOST_SESSION_VARIABLES = (
-    "MUSE_SESSION",
-    "CLAUDE_CODE_SESSION_ID",
-    "CODEX_SESSION_ID",
-    "CODEX_THREAD_ID",
-    "GEMINI_SESSION_ID",
-    "COPILOT_AGENT_SESSION_ID",
-    "AGENT_SESSION_ID",
-)
 CURRENT_SECONDS = 12 * 3600
 _MAX_SESSIONS = 40
 _MAX_DIRTY_FILES = 2000
@@ -43,10 +36,6 @@ class Session(NamedTuple):
 
 
 _SHAPE = [str, str, str, float, float, str, str, dict, bool]
-
-
-def host_session_id() -> str:
-    return next(filter(None, map(os.environ.get, HOST_SESSION_VARIABLES)), "")
 
 
 def load_sessions(workspace: Workspace) -> list[Session]:
