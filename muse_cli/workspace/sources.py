@@ -28,6 +28,15 @@ def signature(status: os.stat_result) -> int:
 
 def list_sources(workspace: Workspace, *, everything: bool = False) -> Listing:
     """The files that the brief draws on; with `everything`, archives and nested notes too."""
+    listing = list_standing_files(workspace)
+    _walk(workspace, listing, workspace.memory_dir, everything, set())
+    if everything:
+        _walk(workspace, listing, workspace.locate(ROLE_ARCHIVE), True, set())
+    return listing
+
+
+def list_standing_files(workspace: Workspace) -> Listing:
+    """The constitution, the role files and the strategy file."""
     listing: Listing = {}
     for path in (*constitution_paths(workspace), *workspace.roles.values()):
         _add(workspace, listing, path)
@@ -35,9 +44,6 @@ def list_sources(workspace: Workspace, *, everything: bool = False) -> Listing:
         _add(workspace, listing, strategy)
         if strategy not in listing and not os.path.lexists(workspace.locate(strategy)):
             workspace.warn("missing-file", f"STRATEGY_PATH names {strategy}, which is not there.")
-    _walk(workspace, listing, workspace.memory_dir, everything, set())
-    if everything:
-        _walk(workspace, listing, workspace.locate(ROLE_ARCHIVE), True, set())
     return listing
 
 

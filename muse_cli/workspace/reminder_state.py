@@ -1,0 +1,75 @@
+"""What one conversation has been told since its last brief. It holds no word of any prompt."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from muse_cli.text.words import short_id
+from muse_cli.workspace.discovery import Workspace
+from muse_cli.workspace.local import (
+    LOCAL,
+    load_json,
+    local_names,
+    local_path,
+    remove_local,
+    save_json,
+)
+
+MOST_RECALLED = 400
+MOST_BRIEF_CHARACTERS = 100_000
+MOST_CONVERSATIONS = 40
+
+_PREFIX = "told-"
+
+
+class Told(NamedTuple):
+    role: str
+    brief: str  # as it was shown; empty if there was none
+    briefed: float  # when
+    cut_files: list[str]  # those that the brief left out, in whole or part
+    files_mark: int  # of the role and instruction files, when `news` was last brought up to date
+    git_mark: int  # the same, of HEAD and the tags
+    tag: str
+    news: list[str]  # keys of the waiting directives and stale warnings that were shown
+    recalled: list[str]  # keys of passages
+    prompts: int  # since the rules were last shown
+    next_rule: int  # where to go on, if they did not all fit
+
+
+def nothing_told(role: str) -> Told:
+    return Told(role, "", 0.0, [], 0, 0, "", [], [], 0, 0)
+
+
+def load_told(workspace: Workspace, host_id: str) -> Told | None:
+    fields = load_json(workspace, _file_name(workspace, host_id))
+    if not (isinstance(fields, list) and [*map(type, fields)] == [*map(type, nothing_told(""))]):
+        return None
+    told = Told(*fields)
+    keys = (*told.cut_files, *told.news, *told.recalled)
+    return told if all(isinstance(key, str) for key in keys) else None
+
+
+def save_told(workspace: Workspace, host_id: str, told: Told) -> None:
+    name = _file_name(workspace, host_id)
+    is_new = not os.path.lexists(workspace.root / LOCAL / name)
+    save_json(workspace, name, told)
+    if is_new:
+        _forget_idle(workspace)
+
+
+def can_save(workspace: Workspace) -> bool:
+    path = local_path(workspace, _PREFIX)
+    return path is not None and os.access(path.parent, os.W_OK)
+
+
+def _file_name(workspace: Workspace, host_id: str) -> str:
+    return f"{_PREFIX}{short_id(host_id, str(workspace.checkout))}.json"
+
+
+def _forget_idle(workspace: Workspace) -> None:
+    names = local_names(workspace, _PREFIX)
+    if len(names) > MOST_CONVERSATIONS:
+        with suppress(OSError):  # another process is at it too
+            names.sort(key=lambda name: os.lstat(workspace.root / LOCAL / name).st_mtime_ns)
+            for name in names[:-MOST_CONVERSATIONS]:
+                remove_local(workspace, name)
