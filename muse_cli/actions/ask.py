@@ -18,6 +18,7 @@ from muse_cli.text.query import Query, parse_query
 from muse_cli.text.ranking import Match, Ranking, Row
 from muse_cli.text.safe import printable
 from muse_cli.workspace.catalog import Catalog
+from muse_cli.workspace.counters import count_hits
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.retrieval import rank_passages
 from muse_cli.workspace.search_index import Scope, SearchIndex
@@ -74,6 +75,7 @@ def ask(
         hits = [hit._replace(layer=layer or hit.layer) for hit in hits]  # as this role sees it
         hits += climb.newer_than(hits)
     stale = _stale_warnings(workspace, hits) if layer == "L0" else []
+    count_hits(workspace, "ask", hits, role, layer)
     return Answer(question, role, layer, hits, stale, climb.needles, more or climb.passed_over)
 
 
