@@ -28,6 +28,7 @@ _MOST_HITS = 4
 _MOST_ITEMS = 8
 _MOST_OWN_PASSAGES = 2000
 _BUDGET = 600
+_SECONDS_FOR_ITEMS = 3.0
 _LAST_LINE = 1 << 30
 _ABOUT = 0.55  # the share of a question's subject that a status line or an item must hold
 _MARKS = ("[ ]", "[/]", "[]", "🔲", "⬜", "☐", "⏳")
@@ -66,7 +67,11 @@ def ask(
         raise UsageError("usage", "the question is empty", hint)
     role = _asking_role(workspace, role, now)
     with SearchIndex(workspace, progress=progress) as index, ExitStack() as opened:
-        catalog = cache(lambda: opened.enter_context(Catalog(workspace, progress=progress)))
+
+        @cache
+        def catalog(seconds: float | None) -> Catalog:
+            return opened.enter_context(Catalog(workspace, seconds=seconds, progress=progress))
+
         climb = _Climb(index, catalog, printable(question), role, now.date())
         layer, matches = climb.by_intent() or climb.by_words()
         limit = {"L0": None, "L1": _MOST_ITEMS}.get(layer or "", _MOST_HITS)
@@ -85,7 +90,7 @@ class _Climb:
     def __init__(
         self,
         index: SearchIndex,
-        catalog: Callable[[], Catalog],
+        catalog: Callable[[float | None], Catalog],
         question: str,
         role: str,
         today: date,
@@ -167,7 +172,7 @@ class _Climb:
             ranking = self._rank(subject, self._own_ids)
             about = [one for one in ranking.matches if ranking.coverage(one.own) >= _ABOUT]
             return [match for match in about if self._is_open_item(match.row, role)]
-        items = agenda_of(self._catalog(), role, self._today.isoformat()).items
+        items = agenda_of(self._catalog(None), role, self._today.isoformat()).items
         wanted = [item for item in items if priority in (None, item.priority)]
         self.passed_over = len(wanted) > _MOST_ITEMS
         return self._at((item.path, item.line, item.end_line) for item in wanted[:_MOST_ITEMS])
@@ -175,7 +180,7 @@ class _Climb:
     def _directives(self) -> list[Match]:
         from muse_cli.actions.resume import waiting_directives
 
-        summaries = self._catalog().summaries()
+        summaries = self._catalog(None).summaries()
         shares = waiting_directives(self._index.workspace, summaries, self._meant_role)
         return self._at((one.copy.path, one.copy.line, one.copy.end_line) for one in shares)
 
@@ -200,7 +205,9 @@ class _Climb:
         if row.topic != "next" and not any(mark in row.text for mark in _MARKS):
             return False
         where = "path = ? AND +role IN (?, '') AND line BETWEEN ? AND ?"
-        return bool(select_items(self._catalog(), where, (row.path, role, row.line, row.end_line)))
+        # Cut short, the catalog still has the newest logs. An older item is then quoted as L2.
+        catalog = self._catalog(_SECONDS_FOR_ITEMS)
+        return bool(select_items(catalog, where, (row.path, role, row.line, row.end_line)))
 
     @property
     def _own_ids(self) -> list[int]:

@@ -62,8 +62,9 @@ def cheapest_layer(
         return "L0", _leading(lines)
     if own := [one for one in current if answers_in_l1(one) and layer_of(one.row) == "L1"]:
         return "L1", _leading(own)
-    deep = [one for one in found if one.row.layer != "L0"] or found
-    return max(layer_of(one.row) for one in _leading(deep)), _leading(deep)
+    deep = _leading([one for one in found if one.row.layer != "L0"] or found)
+    in_role_files = all(one.row.layer != "L2" for one in deep)
+    return max(layer_of(one.row) for one in deep) if in_role_files else "L2", deep
 
 
 def newer_decisions(ranking: Ranking, quoted: Sequence[Hit]) -> list[Match]:
