@@ -4,7 +4,7 @@ import json
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from muse_cli.actions.agenda import find_items, ranked, recent_days, select_items
+from muse_cli.actions.agenda import ranked, recent_days, select_items
 from muse_cli.actions.roles import choose_role
 from muse_cli.actions.writing import (
     close_everywhere,
@@ -14,6 +14,7 @@ from muse_cli.actions.writing import (
     mentions_in,
     new_text,
     reopen_in_role_files,
+    resolve_done,
 )
 from muse_cli.text.entries import Entry
 from muse_cli.text.entry_format import KEPT_TITLE, git_section, written_sections
@@ -22,11 +23,12 @@ from muse_cli.text.headings import priority_in, role_tag
 from muse_cli.text.items import item_key, strip_marks
 from muse_cli.text.l0 import fresh_l0, read_l0, write_l0
 from muse_cli.text.l0_refresh import Work, refresh_l0
+from muse_cli.text.pieces import ROLE_FILE_TOKENS
 from muse_cli.text.safe import one_line, prose_lines
 from muse_cli.text.secrets import mask_secrets
 from muse_cli.text.state import replace_state
 from muse_cli.text.tokens import estimate_tokens
-from muse_cli.text.words import ID_LENGTH, short_id
+from muse_cli.text.words import short_id
 from muse_cli.workspace import sessions
 from muse_cli.workspace.catalog import Catalog
 from muse_cli.workspace.discovery import Workspace
@@ -34,7 +36,6 @@ from muse_cli.workspace.files import Change, Draft, edit
 from muse_cli.workspace.git import Git
 
 COMMIT_PREFIX = "memory: "
-ROLE_FILE_TOKENS = 2000
 
 
 class Farewell(NamedTuple):
@@ -49,11 +50,6 @@ class Farewell(NamedTuple):
     archive_due: bool = False
     commit: str | None = None
     changes: tuple[Change, ...] = ()
-
-
-class _Done(NamedTuple):
-    words: str
-    item: tuple[str, str] | None  # the role and key of the item that it names
 
 
 def bye(
@@ -130,7 +126,7 @@ class _Closing:
         self.handoff = handoff
         self.session = session
         self.role_path = self.workspace.roles[role]
-        self.done = [self.resolve(text) for text in handoff.done]
+        self.done = [resolve_done(catalog, role, text) for text in handoff.done]
         self.next_keys = {item_key(text, self.workspace.roles): text for text in handoff.next}
         self.closing = [
             one.item for one in self.done if one.item and one.item[1] not in self.next_keys
@@ -176,26 +172,6 @@ class _Closing:
             role_file_tokens=tokens,
             archive_due=self.is_archive_due(tokens),
         )
-
-    def resolve(self, text: str) -> _Done:
-        """An item's id or exact words name it. Other words are simply logged."""
-        identity = text.strip("[]").lower()
-        if len(identity) == ID_LENGTH and identity.isalnum():
-            items = find_items(self.catalog, identity)
-            mine = [item for item in items if item.role in (self.role, "")] or items
-            found = mine or self.catalog.mentions("id = ?", (identity,))
-            if len({(one.role, one.key) for one in found}) == 1:
-                one = found[0]
-                is_tagged = role_tag(one.text, self.workspace.roles)[0]
-                tag = f"[{one.role}] " if one.role not in (self.role, "") and not is_tagged else ""
-                return _Done(tag + one.text, (one.role, one.key))
-            if any(character.isdigit() for character in identity):
-                self.workspace.warn(
-                    "unknown-id", f"{text} is no item's id, so it was logged as words."
-                )
-        key, role = item_key(text, self.workspace.roles), self.owner_of(text)
-        is_item = self.catalog.mentions("key = ? AND role IN (?, '') AND is_open", (key, role))
-        return _Done(text, (role, key) if is_item else None)
 
     def owner_of(self, text: str) -> str:
         return role_tag(text, self.workspace.roles)[0] or self.role
@@ -306,10 +282,9 @@ class _Closing:
     def is_archive_due(self, tokens: int) -> bool:
         if tokens <= ROLE_FILE_TOKENS:
             return False
-        from muse_cli.text.pieces import HISTORY
+        from muse_cli.actions.archive import archivable
 
-        pieces = self.catalog.pieces(self.role_path)
-        return sum(piece.tokens for piece in pieces if piece.grade == HISTORY) > 200
+        return bool(archivable(self.catalog, self.role, self.draft.read(self.role_path)))
 
 
 def session_work(

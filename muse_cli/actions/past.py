@@ -5,9 +5,11 @@ from datetime import date, timedelta
 from muse_cli.actions.agenda import recent_days
 from muse_cli.errors import MuseError
 from muse_cli.text.brief.material import Past, Source
-from muse_cli.text.entries import Entry, Statement
+from muse_cli.text.entries import Entry, Statement, read_statements
 from muse_cli.text.pieces import Piece
 from muse_cli.workspace.catalog import Catalog
+from muse_cli.workspace.discovery import Workspace
+from muse_cli.workspace.sources import SourceKinds, list_sources, log_date
 
 MOST_STATEMENTS = 5
 _MOST_NOTES = 8
@@ -97,6 +99,23 @@ def standing(catalog: Catalog, role: str, kind: str) -> list[Statement]:
     for statement in catalog.statements("kind = ? AND role IN (?, '')", (kind, role), 200):
         latest.setdefault(statement.id, statement)
     return [statement for statement in latest.values() if statement.holds][:MOST_STATEMENTS]
+
+
+def archived_statements(workspace: Workspace) -> list[Statement]:
+    """The catalog leaves archives out, so these are read when they are asked for."""
+    from muse_cli.text.document import parse
+
+    kinds = SourceKinds(workspace)
+    statements = []
+    for path in sorted(list_sources(workspace, everything=True)):
+        if kinds.kind_of(path) == "archive" and (day := log_date(path)):
+            try:
+                statements += read_statements(
+                    parse(workspace.read(path) or ""), path, day, workspace.roles
+                )
+            except MuseError as error:
+                workspace.warn_of(error)
+    return statements
 
 
 class _EntryReader:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from muse_cli.actions.agenda import find_items
 from muse_cli.actions.roles import known_role
 from muse_cli.errors import MuseError, UsageError, nearest
-from muse_cli.text.directive_states import gather
 from muse_cli.text.document import Block, Document, parse
+from muse_cli.text.lessons import read_lessons
 from muse_cli.text.lines import split_lines
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable, shell_word, shorten
@@ -15,7 +15,7 @@ from muse_cli.text.words import ID_LENGTH, fold, words_key
 from muse_cli.workspace.catalog import Catalog
 from muse_cli.workspace.counters import count_shown
 from muse_cli.workspace.discovery import MARKDOWN, Workspace
-from muse_cli.workspace.sources import LESSONS
+from muse_cli.workspace.sources import lessons_path
 
 PAGE_BYTES = 9000  # with its framing, within the 10,000 that hosts let through
 
@@ -125,14 +125,18 @@ def _path_of(workspace: Workspace, name: str) -> str:
         "/" in name or fold(name[:-3]) not in workspace.roles or workspace.locate(name).exists()
     )
     if is_file or "/" in name:
-        return workspace.relative(workspace.locate(name))
+        path = workspace.locate(name)
+        if not path.exists() and path.is_relative_to(workspace.memory_dir):
+            archived = workspace.memory_dir / "archive" / path.relative_to(workspace.memory_dir)
+            path = archived if archived.exists() else path
+        return workspace.relative(path)
     return workspace.roles[known_role(workspace, name)]
 
 
 def _read(workspace: Workspace, path: str) -> str:
     text = workspace.read(path)
     if text is None:
-        hint = "Paths start at the workspace's root. An old log may be in memory/archive/."
+        hint = "Paths start at the workspace's root."
         raise MuseError("unknown-ref", f"there is no file {path}", hint)
     return text
 
@@ -161,11 +165,7 @@ def _section(workspace: Workspace, path: str, title: str) -> Place:
 def _by_id(workspace: Workspace, ref: str) -> Place:
     identity = ref.lower()
     with Catalog(workspace) as catalog:
-        copies = [copy for summary in catalog.summaries().values() for copy in summary.copies]
-        directives = gather(copies, workspace.project)
-        named = [
-            one for one in directives if identity in (one.id.lower(), one.copies[0].id.lower())
-        ]
+        named = [one for one in catalog.directives() if one.is_called(ref)]
         if len({one.id for one in named}) > 1:
             hint = f"Show one of: {', '.join(one.id for one in named)}"
             raise MuseError("ambiguous-ref", f"several directives have the id {ref}", hint)
@@ -182,10 +182,10 @@ def _by_id(workspace: Workspace, ref: str) -> Place:
                 return _with_details(workspace, one.path, one.line)
             for statement in catalog.statements("id = ?", (identity,), 1):
                 return _with_details(workspace, statement.path, statement.line)
-    if len(identity) == ID_LENGTH:
-        for number, line in enumerate(split_lines(workspace.read(LESSONS) or ""), 1):
-            if f"id {identity})" in line:
-                return _with_details(workspace, LESSONS, number)
+    lessons = lessons_path(workspace)
+    for lesson in read_lessons(workspace.read(lessons) or ""):
+        if lesson.id == identity:
+            return _with_details(workspace, lessons, lesson.line)
     roles = ", ".join(nearest(ref, workspace.roles)[:5])
     hint = f"A ref is a role ({roles}), role#Section, path:10-24, or an id from the brief."
     raise MuseError("unknown-ref", f"nothing is called {shorten(ref, 80)!r}", hint)

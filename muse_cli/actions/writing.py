@@ -2,21 +2,30 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
+from muse_cli.actions.agenda import find_items
 from muse_cli.errors import MuseError
 from muse_cli.text.document import parse
 from muse_cli.text.entry_format import KEPT_TITLE, Section, append_entry, entry_lines
+from muse_cli.text.headings import role_tag
 from muse_cli.text.item_edits import close_items, reopen_item
-from muse_cli.text.items import Mention, read_mentions
+from muse_cli.text.items import Mention, item_key, read_mentions
 from muse_cli.text.lines import split_lines
 from muse_cli.text.safe import count
 from muse_cli.text.secrets import mask_secrets
+from muse_cli.text.words import ID_LENGTH
 from muse_cli.workspace.catalog import Catalog
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.files import Draft
 from muse_cli.workspace.sources import SourceKinds, log_date, log_path
 
 MAX_TEXT_CHARACTERS = 100_000
+
+
+class Done(NamedTuple):
+    words: str
+    item: tuple[str, str] | None  # the role and key of the item that it names
 
 
 def new_text(workspace: Workspace, text: str) -> str:
@@ -85,6 +94,28 @@ def mentions_in(workspace: Workspace, draft: Draft, path: str) -> list[Mention]:
     return read_mentions(
         parse(draft.read(path)), path, workspace.roles, owner=kinds.role_of(path), date=date
     )
+
+
+def resolve_done(catalog: Catalog, role: str, text: str) -> Done:
+    """An item's id or exact words name it. Other words are simply logged."""
+    roles = catalog.workspace.roles
+    identity = text.strip("[]").lower()
+    if len(identity) == ID_LENGTH and identity.isalnum():
+        items = find_items(catalog, identity)
+        mine = [item for item in items if item.role in (role, "")] or items
+        found = mine or catalog.mentions("id = ?", (identity,))
+        if len({(one.role, one.key) for one in found}) == 1:
+            one = found[0]
+            needs_tag = one.role not in (role, "") and not role_tag(one.text, roles)[0]
+            words = new_text(catalog.workspace, f"[{one.role}] " * needs_tag + one.text)
+            return Done(words, (one.role, one.key))
+        if any(character.isdigit() for character in identity):
+            catalog.workspace.warn(
+                "unknown-id", f"{text} is no item's id, so it was logged as words."
+            )
+    key, owner = item_key(text, roles), role_tag(text, roles)[0] or role
+    is_item = catalog.mentions("key = ? AND role IN (?, '') AND is_open", (key, owner))
+    return Done(text, (owner, key) if is_item else None)
 
 
 def close_everywhere(

@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,13 +13,18 @@ from muse_cli import __version__
 from muse_cli.cli.common import FrontEnds
 from muse_cli.errors import MuseError, UsageError, nearest
 from muse_cli.render.output import print_json, print_text, use_utf8
+from muse_cli.workspace.discovery import find_root
 
 # Each panel of --help, with its commands and the module of `muse_cli.cli` that has them.
 COMMANDS = {
     "A session": {"resume": "resume", "show": "resume", "bye": "bye", "l0": "l0"},
-    "Keeping memory true": {},
+    "Keeping memory true": {
+        "todo": "todo",
+        "directive": "directive",
+        **dict.fromkeys(("note", "remember", "archive", "doctor", "triage"), "upkeep"),
+    },
     "Recall": {"search": "recall", "ask": "recall"},
-    "Seeing the context": {},
+    "Seeing the context": dict.fromkeys(("status", "watch", "stats"), "seeing"),
     "Setting up": {"init": "setup", "role": "setup", "allow": "setup"},
     "Agents and git": {"install": "install", "uninstall": "install"},
 }
@@ -88,7 +94,10 @@ def muse(
 ) -> None:
     """A memory for AI coding agents, in plain Markdown."""
     if ctx.invoked_subcommand is None:
-        print_text(ctx.get_help())
+        if find_root(Path.cwd().resolve())[0]:
+            import_module("muse_cli.cli.seeing").status()
+        else:
+            print_text(ctx.get_help())
 
 
 def run(arguments: list[str], front_ends: FrontEnds) -> int:

@@ -54,6 +54,15 @@ def here() -> Workspace:
     return open_workspace(Path.cwd())
 
 
+def pass_down(ctx: typer.Context) -> bool:
+    """Whether a subcommand follows. If so, options typed before it count for it too."""
+    if ctx.invoked_subcommand:
+        ctx.default_map = {
+            ctx.invoked_subcommand: {name: value for name, value in ctx.params.items() if value}
+        }
+    return bool(ctx.invoked_subcommand)
+
+
 def either_role(argument: str | None, option: str | None) -> str | None:
     if argument and option and argument.casefold() != option.casefold():
         raise UsageError("usage", f"two roles were named: {argument} and {option}", "Name one.")

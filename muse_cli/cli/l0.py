@@ -5,7 +5,16 @@ from typing import Annotated
 import typer
 
 from muse_cli.actions.l0 import check_l0, list_l0, set_l0
-from muse_cli.cli.common import DryRun, Json, commands, complete_role, examples, here, report
+from muse_cli.cli.common import (
+    DryRun,
+    Json,
+    commands,
+    complete_role,
+    examples,
+    here,
+    pass_down,
+    report,
+)
 from muse_cli.render.session import check_text, lines_text, rewrite_text
 from muse_cli.workspace import clock
 
@@ -17,7 +26,7 @@ app.add_typer(l0_app, name="l0")
 @l0_app.callback(invoke_without_command=True, epilog=examples("muse l0", "muse l0 check --fix"))
 def l0(ctx: typer.Context, as_json: Json = False) -> None:
     """List, set or check the roles' one-line statuses."""
-    if ctx.invoked_subcommand is None:
+    if not pass_down(ctx):
         workspace = here()
         report(workspace, list_l0(workspace), lines_text, as_json)
 

@@ -20,6 +20,13 @@ class Directive(NamedTuple):
     def sender(self) -> str:
         return next((copy.sender for copy in self.copies if copy.sender), "")
 
+    @property
+    def is_shared(self) -> bool:
+        return any(copy.is_shared for copy in self.copies)
+
+    def is_called(self, name: str) -> bool:
+        return name.strip().strip("[]#").lower() in (self.id.lower(), self.copies[0].id.lower())
+
     def receivers(self, roles: Collection[str]) -> list[str]:
         if self.to != EVERYONE:
             return [self.to]
@@ -29,9 +36,9 @@ class Directive(NamedTuple):
         """pending, received or done."""
         own = [copy for copy in self.copies if copy.owner == role]
         deciding = list(self.copies)
-        if self.to == EVERYONE:  # each role answers in its own file
+        if self.is_shared:  # each role answers in its own file
             answered = any(copy.state != "standing" for copy in own)
-            deciding = own if answered else [copy for copy in self.copies if copy.to == EVERYONE]
+            deciding = own if answered else [copy for copy in self.copies if copy.is_shared]
         if not any(copy.waits for copy in deciding):
             return "done"
         return (

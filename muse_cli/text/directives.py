@@ -9,7 +9,7 @@ from muse_cli.text.headings import date_in, outside_code
 from muse_cli.text.items import is_legend
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable, shorten
-from muse_cli.text.words import fold, short_id, words_key
+from muse_cli.text.words import ID_LENGTH, fold, short_id, words_key
 
 EVERYONE = "all"
 STRATEGY = "strategy"
@@ -27,7 +27,8 @@ MARK = lazy(r"✅|🟡(?![\ufe0f\s*]*+(?:P[0-3]|[Mm]edium|中(?:\W|优|等|$))(?
 _MARK_FIRST = lazy(r"[\s*_]*+(?:(?i:status|state|状态)[*\s]*+[:：][*\s]*+)?[✅🟡]")
 STILL_TO_DO = lazy(
     r"(?i)待执行|待处理|待办|待完成|待开始|未执行|未开始|未完成|执行中|进行中|待 ?\w{1,20} ?处理"
-    r"|\b(?:not (?:yet )?(?:started|done)|(?:still )?to[ -]?do|pending|in progress|waiting)\b"
+    r"|\bnot (?:yet )?(?:started|done)\b|\bstill (?:to[ -]?do|pending|open)\b"
+    r"|\b(?:to[ -]?do|pending|in progress|waiting)\b(?! (?!for|on|review|exec|impl)[a-z])"
 )
 RECEIVED = lazy(r"(?i)已接收|已拉取|已收到|\b(?:received|pulled|acknowledged|acked)\b")
 _DONE = lazy(
@@ -36,7 +37,9 @@ _DONE = lazy(
 _QUOTED = lazy(r"\*\*.*?\*\*|~~.*?~~")
 _BOLD = lazy(r"\*\*(.+?)\*\*")
 _ABOUT_DIRECTIVES = lazy(r"(?i)directive|指令|📡")
-_NOISE = lazy(r"[📡🟡✅*\ufe0f]|<!--.{0,200}?-->|[(（][\d/:\s-]{3,20}[)）]|通知")
+_NOISE = lazy(
+    r"[📡🟡✅*\ufe0f]|<!--.{0,200}?-->|[(（][\d/:\s-]{3,20}[)）]|通知|\(received(?:, done)?\)"
+)
 _TRIMMED = " :：—–-|,"
 
 
@@ -57,6 +60,7 @@ class Copy(NamedTuple):
     end_line: int
     mark_line: int  # where its state is written
     body: str
+    is_shared: bool  # it speaks to several roles, and each answers in its own file
 
     @property
     def waits(self) -> bool:
@@ -66,6 +70,13 @@ class Copy(NamedTuple):
 def read_copies(document: Document, path: str, owner: str, roles: Collection[str]) -> list[Copy]:
     reader = _Reader(document, path, owner, roles)
     return [copy for index in range(len(document.blocks)) for copy in reader.copies_at(index)]
+
+
+def is_numbered(identity: str) -> bool:
+    """An id that somebody gave, such as S7, as against one made from the words."""
+    return bool(_IS_ID.fullmatch(identity)) and not (
+        len(identity) == ID_LENGTH and identity.islower()
+    )
 
 
 def state_in(text: str) -> str:
@@ -116,7 +127,7 @@ class _Reader:
         if "→" not in text and ">" not in text and "⟶" not in text and "➡" not in text:
             return None
         route = _ROUTE.match(text)
-        if not route or "`" in text[: route.start("source")]:
+        if not route or not {"`", "\\"}.isdisjoint(text[: route.start("source")]):
             return None
         source, target = fold(route["source"]), self.targets(route)[0][1]
         has_id = _IS_ID.fullmatch(route["source"]) and not _IS_ID.fullmatch(target)
@@ -158,20 +169,22 @@ class _Reader:
         self.read_until = end
         rest = block.text[route.end() :]
         title = _title(rest) or next(filter(None, (_title(line.text) for line in body)), "")
-        has_id = _IS_ID.fullmatch(route["source"]) and fold(route["source"]) not in self.roles
-        sender = "" if has_id else fold(route["source"])
-        for project, to in self.targets(route):
-            words = words_key(f"{route['source']} {to} {_dates(rest)} {title}")
-            copy = self.copy(
-                block,
-                route["source"].upper() if has_id else short_id("directive", words),
-                title,
-                to,
-                state,
-                end,
+        source, targets = route["source"], self.targets(route)
+        identity = ""
+        if block.text[: route.start("source")].endswith("#"):  # an answer to one that had no id
+            identity = source.lower()
+        elif is_numbered(source) and fold(source) not in self.roles:
+            identity = source.upper()
+        for project, to in targets:
+            words = words_key(f"{source} {to} {_dates(rest)} {title}")
+            copy = self.copy(block, identity or short_id("directive", words), title, to, state, end)
+            writer = "" if to == self.owner else self.owner or STRATEGY
+            yield copy._replace(
+                project=project,
+                sender=writer if identity else fold(source),
+                mark_line=mark_line + 1,
+                is_shared=copy.is_shared or (len(targets) > 1 and to != self.owner),
             )
-            sender_here = sender or ("" if to == self.owner else self.owner or STRATEGY)
-            yield copy._replace(project=project, sender=sender_here, mark_line=mark_line + 1)
 
     def body_of(self, index: int) -> tuple[list[Block], int]:
         """The blocks under a directive's first line, and where they end."""
@@ -245,6 +258,7 @@ class _Reader:
             end_line=end,
             mark_line=block.start + 1,
             body=printable(body),
+            is_shared=to == EVERYONE,
         )
 
 
@@ -269,15 +283,16 @@ def _is_marked_first(text: str) -> bool:
 def _title(text: str) -> str:
     """The words of a line, without its state."""
     text = text[:1000].lstrip("*")
-    if (bold := _BOLD.search(text)) and not _is_state_only(bold[1]):
+    if (bold := _BOLD.search(text)) and not is_state_only(bold[1]):
         return _NOISE.sub("", bold[1]).strip(_TRIMMED) if MARK.match(bold[1]) else bold[1].strip()
     mark = MARK.search(text)
     before = _NOISE.sub("", text[: mark.start()] if mark else text).strip(_TRIMMED)
     after = _NOISE.sub("", text[mark.end() :]).strip(_TRIMMED) if mark else ""
-    return before or ("" if _is_state_only(after) else after)
+    return before or ("" if is_state_only(after) else after)
 
 
-def _is_state_only(text: str) -> bool:
+def is_state_only(text: str) -> bool:
+    """Whether `text` says how a directive stands, and nothing of what it asks."""
     rest = _DONE.sub("", RECEIVED.sub("", STILL_TO_DO.sub("", text)))
     return not any(character.isalpha() for character in rest)
 

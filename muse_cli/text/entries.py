@@ -16,9 +16,11 @@ _MARKER = lazy(r"<!-- muse:(bye|auto|note)(?: (\S{1,64}))? -->")
 _POSITION = lazy(r"Branch: (?:`+ ?(.+?) ?`+|detached)(?: at `([0-9a-f]{7,64})`)?$")
 _TIME = lazy(r"(?<![\d:])([01]?\d|2[0-3])[:：]([0-5]\d)(?!\d)")
 _NAME_TIME = lazy(r"-\d\d[-_T ]([01]\d|2[0-3])-?([0-5]\d)(?:\d\d)?(?!\d)")
-_SECTION = lazy(
-    r"(?i)\W*(?:files (?:changed|modified)|git)\W*"
+_FAILURE = lazy(
+    r"^(?:❌|🐛|⚠)|\b\w{2,40}(?:Error|Exception)\b|(?i:\b(?:failed|fails|crashed|timed out)\b)"
+    r"|报错|失败|崩溃"
 )
+_MENDED = lazy(r"(?i)^\W*(?:\[[ x/]\]|fix|resolved|修复)|✅|\b(?:0|no|none|never) fail")
 _INLINE_LABEL = lazy(r"(.{2,30}?)(?:[:：]\*{0,2}|\]) ?(.{4,})")
 
 
@@ -70,7 +72,7 @@ def entry_starts(document: Document, roles: Collection[str]) -> list[Block]:
                 starts and starts[-1].end > heading.start and starts[-1].level > 1
             )
         else:
-            is_section = topic_of(heading.text) or _SECTION.fullmatch(heading.text)
+            is_section = topic_of(heading.text)
             is_start = heading.level <= level and not (is_section and starts)
         if is_start:
             starts.append(heading)
@@ -170,6 +172,6 @@ def _classify(block: Block, context: Context, text: str) -> tuple[str, str]:
     labelled = _INLINE_LABEL.match(text)
     if labelled and (topic := topic_of(labelled[1])) in STATEMENT_KINDS:
         return topic, labelled[2].strip("* ")
-    if text.startswith("❌") and context.topic != "next":
-        return "issue", text[1:].strip()
+    if context.topic in ("", "notes") and _FAILURE.search(text) and not _MENDED.search(text):
+        return "issue", text.lstrip("❌🐛⚠\ufe0f ")
     return "", ""

@@ -207,4 +207,4 @@ class _MarkdownReader:
 def _field_of(title: str) -> str:
     word = fold(title).strip("*_:： ")
     plain = {"priority": "priority", "status": "status", "优先级": "priority"}
-    return plain.get(word) or topic_of(title)
+    return plain.get(word) or topic_of(title).replace("git", "notes")

@@ -26,7 +26,8 @@ _TOPIC_WORDINGS = {
         r"|(?:待完成|未完成|待处理|待跟进)(?:事项|任务)?"
         r"|明[日天](?:计划|計劃|重点|任务)"
         r"|次の(?:ステップ|アクション|タスク)|(?:次回|次に|明日)?やること"
-        r"|未完了(?:タスク)?|残タスク|明日の予定|다음 ?(?:단계|작업|할 ?일)|(?:내일 )?할 ?일|남은 작업"
+        r"|未完了(?:タスク)?|残タスク|明日の予定"
+        r"|다음 ?(?:단계|작업|할 ?일)|(?:내일 )?할 ?일|남은 작업"
         r"|(?:следующие|дальнейшие) шаги|что дальше|планы? на завтра"
         r"|próximos pas+os|nächste schritte|prochaines étapes"
     ),
@@ -52,13 +53,15 @@ _TOPIC_WORDINGS = {
     "issue": (
         r"(?:known |open )?(?:issues?|problems?|bugs?|errors?|failures?|blockers?|blocked"
         r"|incidents?)"
-        r"(?: found| encountered| hit)?|gotchas|(?:遇到的?|发现的?|已知|遗留)?(?:问题|問題)(?:记录|点)?"
+        r"(?: found| encountered| hit)?|gotchas"
+        r"|(?:遇到的?|发现的?|已知|遗留)?(?:问题|問題)(?:记录|点)?"
         r"|踩坑(?:记录)?|阻塞|错误|故障|課題|문제(?:점)?|이슈|проблемы|ошибки"
     ),
     "notes": (
         r"notes?|context|background|references?|summary|lessons?(?: learned)?|learnings"
         r"|备注|说明|背景|总结|用户反馈|跨对话上下文|メモ|메모|заметки"
     ),
+    "git": r"git|files (?:changed|modified)",
     "state": (
         r"(?:current |project |latest )?(?:state|status)|current (?:focus|version|sprint|work)|now"
         r"|in progress|where we are|(?:当前|目前|项目|最新|當前)?(?:状态|狀態|现状|进度|进展)"
@@ -89,7 +92,7 @@ _SESSION = lazy(r"(?i)\W{0,6}([\w-]{1,40}) (?:session|会话)\b")
 class Context(NamedTuple):
     """What a block inherits from the headings and label above it."""
 
-    topic: str = ""  # next, done, decision, rejected, issue, notes, state, or none
+    topic: str = ""  # next, done, decision, rejected, issue, notes, git, state, or none
     depth: int = 1  # the list depth at which the topic's items stand
     role: str = ""
     priority: int | None = None
@@ -107,7 +110,11 @@ def topic_of(title: str) -> str:
 
 def is_label(text: str) -> bool:
     """A line that acts as a heading: all bold, or short and ending in a colon."""
-    return len(text) < 160 and bool(_LABEL.fullmatch(text))
+    return len(text) < 160 and bool(_LABEL.fullmatch(text.partition("<!--")[0].rstrip()))
+
+
+def is_checklist(title: str) -> bool:
+    return topic_of(title) != "next" and bool(_CHECKLIST.search(title.lower()))
 
 
 def outside_code(text: str) -> str:
@@ -196,6 +203,6 @@ def _under(outer: Context, title: str, depth: int, *, is_heading: bool = True) -
         depth=depth,
         priority=outer.priority if priority is None else priority,
         date=date_in(title) or outer.date,
-        checklist=outer.checklist or (topic != "next" and bool(_CHECKLIST.search(title.lower()))),
+        checklist=outer.checklist or is_checklist(title),
         ignored=outer.ignored or has_marker(title, "ignore"),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from muse_cli.text.document import append_lines, parse
-from muse_cli.text.headings import topic_of
+from muse_cli.text.headings import is_checklist, is_label, topic_of
 from muse_cli.text.items import BOX, Mention, strip_marks
 from muse_cli.text.lines import Splice, splice, split_lines
 from muse_cli.text.patterns import lazy
@@ -89,6 +89,25 @@ def add_to_do(text: str, lines: list[str]) -> str:
             after = [""] if end < len(document.lines) and document.lines[end].strip() else []
             return splice(text, [Splice(end, end, before + lines + after)])
     return append_lines(text, [TODO_HEADING, "", *lines])
+
+
+def ignore_around(text: str, mention: Mention) -> str:
+    """Put the ignore marker on the label or heading over an item; with neither, on the item."""
+    document = parse(text)
+    above = [
+        block
+        for block in document.blocks
+        if (block.start < mention.line - 1 and not block.level)
+        or (block.kind == "heading" and block.start < mention.line)
+    ]
+    titles = [
+        block
+        for block in above
+        if block.kind == "heading" or (is_label(block.text) and is_checklist(block.text))
+    ]
+    at = titles[-1].start if titles else mention.line - 1
+    line = document.lines[at].rstrip()
+    return splice(text, [Splice(at, at + 1, [f"{line} <!-- muse:ignore -->"])])
 
 
 def _drop_remark(reason: str) -> str:

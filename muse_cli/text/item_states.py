@@ -38,6 +38,11 @@ class Item(NamedTuple):
     def in_role_file(self) -> bool:
         return self.rank.startswith(IN_ROLE_FILE)
 
+    def with_priority(self, words: str) -> str:
+        """`words`, led by the priority if that comes from a heading or a mark."""
+        label = f"P{self.priority}"
+        return words if self.priority is None or label in words else f"{label} {words}"
+
     def public(self) -> dict[str, Any]:
         hint = {"path": self.hint_path, "line": self.hint_line, "text": self.hint_text}
         return {

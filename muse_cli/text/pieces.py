@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from muse_cli.text.directives import Copy
@@ -15,6 +16,8 @@ from muse_cli.text.tokens import token_weight
 # Grades, the first kept longest.
 KEEP, STATE, OPEN, MORE_STATE, RULES, STANDING, PLAIN, DOUBTFUL, DATED, HISTORY, HIDDEN = range(11)
 
+ROLE_FILE_TOKENS = 2000  # the size that a role file should keep to
+
 _CHUNK_CHARACTERS = 500
 _FIRST_STATE_CHARACTERS = 700
 _HISTORY = lazy(
@@ -24,6 +27,7 @@ _HISTORY = lazy(
 )
 _RULES = lazy(
     r"(?i)\b(?:rules?|conventions?|constraints?|never|must|principles?|guardrails|gotchas|lessons)\b"
+    r"|definition of done"
     r"|规则|铁律|约定|规范|原则|禁止|ルール|규칙|правила"
 )
 _MONTH_AND_DAY = lazy(r"[(（](\d\d?[/-]\d\d?)[)）]")
@@ -127,7 +131,11 @@ def grade_blocks(
             elif mention and mention.is_open:
                 grade = DOUBTFUL if mention.checklist or mention.ticked_later else OPEN
             elif mention and block.kind in ("item", "heading") and grade not in (STANDING, RULES):
-                grade = HISTORY
+                # A ✅ right under "Current state" is news, not history.
+                is_news = (
+                    block.parent >= 0 and topic_of(document.blocks[block.parent].text) == "state"
+                )
+                grade = grade if is_news and block.text[:1] == "✅" else HISTORY
         if has_marker(block.text, "keep"):
             grade = KEEP
             if block.kind == "html" and block.parent == index - 1 and index:
@@ -205,16 +213,23 @@ def _is_state(document: Document, block: Block) -> bool:
 
 def _grade_preamble(document: Document, grades: list[int], *, has_state: bool) -> None:
     """Some files have no state section, and prepend each new status under the title instead."""
-    shown = 0
+    preamble: list[tuple[str, int]] = []
     for index, block in enumerate(document.blocks):
-        if block.kind == "heading" and (block.level > 1 or shown):
+        if block.kind == "heading" and (block.level > 1 or preamble):
             break
         if grades[index] == MORE_STATE and block.kind not in ("heading", "html", "rule"):
-            if shown >= _FIRST_STATE_CHARACTERS:
-                grades[index] = DATED if date_in(block.text[:200]) else PLAIN
-            elif not has_state:
-                grades[index] = STATE
-            shown += len(block.text)
+            preamble.append((date_in(block.text[:200]), index))
+    # An undated line goes with the dated one above it; those above any date come first.
+    dates = accumulate((date for date, _ in preamble), lambda above, own: own or above)
+    shown = 0
+    for _, (own, index) in sorted(
+        zip(dates, preamble, strict=True), key=lambda one: one[0] or "9", reverse=True
+    ):
+        if shown >= _FIRST_STATE_CHARACTERS:
+            grades[index] = DATED if own else PLAIN
+        elif not has_state:
+            grades[index] = STATE
+        shown += len(document.blocks[index].text)
 
 
 def _grade_body(document: Document, grades: list[int], copy: Copy) -> None:

@@ -2,6 +2,8 @@
 
 import unicodedata
 import zlib
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from muse_cli.text.patterns import lazy
 
@@ -20,6 +22,9 @@ _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
 _ID_CHARACTERS = _ID_LETTERS + "23456789"
 ID_LENGTH = 6
 _OPENING_BYTES = 44
+_MOST_COMPARED = 20
+
+Member = TypeVar("Member")
 
 
 def fold(name: str) -> str:
@@ -76,6 +81,25 @@ def similar(first: frozenset[str], second: frozenset[str]) -> bool:
     return not all(
         any(not term.isalpha() for term in only) for only in (first - second, second - first)
     )
+
+
+def rewordings(members: Iterable[Member], key_of: Callable[[Member], str]) -> list[list[Member]]:
+    """Each member in a group with the first one that has similar words."""
+    groups: list[tuple[frozenset[str], list[Member]]] = []
+    holders: dict[str, list[int]] = {}
+    for member in members:
+        own = terms(key_of(member))
+        # Only its rarer terms are looked up, and not far, or a long list would take quadratic time.
+        rare = sorted((holders[term] for term in sorted(own) if term in holders), key=len)[:3]
+        nearby = sorted({number for numbers in rare for number in numbers[:_MOST_COMPARED]})
+        home = next((number for number in nearby if similar(own, groups[number][0])), None)
+        if home is None:
+            for term in own:
+                holders.setdefault(term, []).append(len(groups))
+            groups.append((own, [member]))
+        else:
+            groups[home][1].append(member)
+    return [group for _, group in groups]
 
 
 def opening_words(text: str) -> str:

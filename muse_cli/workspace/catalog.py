@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from muse_cli.text.directive_states import Directive, gather
 from muse_cli.text.directives import Copy
 from muse_cli.text.entries import Entry, Statement
 from muse_cli.text.items import Mention
@@ -109,6 +110,10 @@ class Catalog(Store):
                 l0, copies = json.loads(stored)
                 summaries[path] = Summary(L0(*l0) if l0 else None, [Copy(*one) for one in copies])
         return summaries
+
+    def directives(self) -> list[Directive]:
+        copies = [copy for summary in self.summaries().values() for copy in summary.copies]
+        return gather(copies, self.workspace.project)
 
     def pieces(self, path: str) -> list[Piece]:
         """For a role file or a file of the constitution."""

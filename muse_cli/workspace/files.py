@@ -38,6 +38,7 @@ class _File:
         self.form = decode(self.old or b"", name)
         self.text = self.form.text
         self.mode: int | None = None
+        self.move = ""  # the diff, where this is either end of a move
 
 
 class _EditedMeanwhileError(Exception):
@@ -55,7 +56,7 @@ class Draft:
         self._workspace = workspace
         self._targets: dict[str, Path] = {}
         self._files: dict[Path, _File] = {}
-        self._edited: list[_File] = []
+        self._edited: dict[_File, None] = {}  # an ordered set
 
     def adopt(self, path: str, *, anywhere: bool = False) -> None:
         """Allow a file that is not Markdown. `anywhere` is for paths that no clone controls."""
@@ -95,6 +96,7 @@ class Draft:
         """Carry a file's exact bytes and mode to a new path."""
         old, new = self._file(source), self._file(destination)
         new.form = old.form
+        old.move, new.move = f"rename from {source}", f"rename to {destination}"
         with suppress(FileNotFoundError):
             new.mode = stat.S_IMODE(os.stat(old.target).st_mode)
         self._set(new, old.text, old.new)
@@ -104,8 +106,8 @@ class Draft:
         return [file for file in self._edited if file.new != file.old]
 
     def _set(self, file: _File, text: str, data: bytes | None) -> None:
-        if data != file.new and file not in self._edited:
-            self._edited.append(file)
+        if data != file.new:
+            self._edited.setdefault(file)
         file.text, file.new = text, data
 
     def _file(self, path: str) -> _File:
@@ -200,12 +202,16 @@ def _describe(file: _File, *, with_diff: bool = False) -> Change:
     action = "created" if file.old is None else "deleted" if file.new is None else "edited"
     if not with_diff:
         return Change(file.name, action)
+    if file.move:
+        return Change(file.name, action, file.move)
     from difflib import unified_diff
+
+    from muse_cli.text.secrets import mask_secrets
 
     before = split_lines(decode(file.old or b"", file.name).text)
     names = f"a/{file.name}", f"b/{file.name}"
     lines = unified_diff(before, split_lines(file.text), *names, n=1, lineterm="")
-    return Change(file.name, action, "\n".join(lines))
+    return Change(file.name, action, mask_secrets("\n".join(lines))[0])
 
 
 def _save(workspace: Workspace, files: list[_File], saved: dict[str, Change]) -> None:

@@ -63,7 +63,7 @@ class Git:
     @cached_property
     def uncommitted(self) -> list[str]:
         """Changed and new files, from the top of the worktree; the memory's own aside."""
-        return [entry[3:] for entry in self._fields(*_STATUS) if not self._is_memory(entry[3:])]
+        return [entry[3:] for entry in self._fields(*_STATUS) if not self.is_memory(entry[3:])]
 
     def commits_since(self, sha: str, moment: str = "") -> list[Commit]:
         """Newest first, without those that change only the memory.
@@ -80,7 +80,7 @@ class Git:
         for record in _text(output).split("\x01")[1:]:
             title, *fields = record.split("\0")
             paths = [field.removeprefix("\n") for field in fields if field.strip()]
-            work = tuple(path for path in paths if not self._is_memory(path))
+            work = tuple(path for path in paths if not self.is_memory(path))
             if work or not paths:
                 short, _, subject = title.partition(" ")
                 commits.append(Commit(short, printable(subject.strip()), work))
@@ -152,7 +152,7 @@ class Git:
             path.relative_to(top).as_posix() + "/" for path in own if path.is_relative_to(top)
         )
 
-    def _is_memory(self, path: str) -> bool:
+    def is_memory(self, path: str) -> bool:
         return (path + "/").startswith(self._memory_prefixes)
 
     def _lines(self, *arguments: str) -> list[str]:

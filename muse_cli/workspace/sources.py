@@ -58,6 +58,11 @@ def constitution_paths(workspace: Workspace) -> list[str]:
     return [name for name in found if name]
 
 
+def lessons_path(workspace: Workspace) -> str:
+    saved = (name for name in constitution_paths(workspace) if name.lower() == LESSONS.lower())
+    return next(saved, LESSONS)
+
+
 def strategy_source(workspace: Workspace) -> str | None:
     return workspace.relative(workspace.strategy_path) if workspace.strategy_path else None
 

@@ -272,17 +272,10 @@ class Plan:
 
 
 def item_line(item: Item, words: str) -> str:
-    label = (
-        f"P{item.priority} "
-        if item.priority is not None and f"P{item.priority}" not in words
-        else ""
+    notes = ", ".join(
+        filter(None, ("started" * item.started, "maybe done" * item.maybe_done, item.date))
     )
-    notes = (
-        ["started"] * item.started
-        + ["maybe done"] * item.maybe_done
-        + [item.date] * bool(item.date)
-    )
-    return f"- [{item.id}] {label}{words}" + (f" ({', '.join(notes)})" if notes else "")
+    return f"- [{item.id}] {item.with_priority(words)}" + f" ({notes})" * bool(notes)
 
 
 def statement_line(statement: Statement, words: str) -> str:

@@ -1,0 +1,140 @@
+"""`muse todo` and its subcommands."""
+
+from typing import Annotated
+
+import typer
+
+from muse_cli.actions import todo as actions
+from muse_cli.cli.common import (
+    DryRun,
+    Json,
+    RoleOption,
+    commands,
+    examples,
+    here,
+    pass_down,
+    report,
+)
+from muse_cli.errors import UsageError
+from muse_cli.render.upkeep import added_text, closed_text, todo_text
+from muse_cli.workspace import clock
+
+app = commands()
+todo_app = commands()
+app.add_typer(todo_app, name="todo")
+
+Ids = Annotated[
+    list[str] | None, typer.Argument(metavar="ID...", help="Ids from the brief or `muse todo`.")
+]
+
+_DAYS_PER_UNIT = {"": 1, "d": 1, "w": 7, "m": 30, "y": 365}
+
+
+@todo_app.callback(
+    invoke_without_command=True, epilog=examples("muse todo --role build", "muse todo done k3f9qa")
+)
+def todo(
+    ctx: typer.Context,
+    role: RoleOption = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every role and age.")] = False,
+    as_json: Json = False,
+) -> None:
+    """List, add and close open items."""
+    if not pass_down(ctx):
+        workspace = here()
+        report(
+            workspace,
+            actions.list_todo(workspace, role, clock.now(), everything=everything),
+            todo_text,
+            as_json,
+        )
+
+
+@todo_app.command(epilog=examples('muse todo add "P1 Handle the BOM" --role build'))
+def add(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="The item; P0 to P3 rank it.")],
+    role: RoleOption = None,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Add an item to the role file's to-do section."""
+    workspace = here()
+    added = actions.add_todo(workspace, text, role, clock.now(), dry_run=dry_run)
+    report(workspace, added, added_text, as_json, dry_run=dry_run)
+
+
+@todo_app.command(epilog=examples("muse todo done k3f9qa m2996x"))
+def done(
+    ids: Ids = None, role: RoleOption = None, dry_run: DryRun = False, as_json: Json = False
+) -> None:
+    """Tick every open copy of each item, where it stands."""
+    workspace = here()
+    closed = actions.close_todo(workspace, ids or [], clock.now(), role=role, dry_run=dry_run)
+    report(workspace, closed, closed_text, as_json, dry_run=dry_run)
+
+
+@todo_app.command(
+    epilog=examples(
+        'muse todo drop k3f9qa --reason "Out of scope"', "muse todo drop --older-than 30d --dry-run"
+    )
+)
+def drop(
+    ids: Ids = None,
+    older_than: Annotated[
+        str | None,
+        typer.Option(
+            metavar="AGE", help="Instead of ids: all last mentioned before, say, 30d or 6w."
+        ),
+    ] = None,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why.", show_default=False)] = "",
+    role: RoleOption = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="With --older-than: every role's.")
+    ] = False,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Tick and strike through items that will not be done."""
+    workspace, now = here(), clock.now()
+    if older_than is None:
+        closed = actions.close_todo(
+            workspace, ids or [], now, role=role, drop=True, reason=reason, dry_run=dry_run
+        )
+    elif ids:
+        raise UsageError("usage", "both ids and --older-than were given", "Use one or the other.")
+    else:
+        closed = actions.drop_older(
+            workspace,
+            _days(older_than),
+            role,
+            now,
+            everything=everything,
+            reason=reason,
+            dry_run=dry_run,
+        )
+    report(workspace, closed, closed_text, as_json, dry_run=dry_run)
+
+
+@todo_app.command(epilog=examples("muse todo ignore k3f9qa"))
+def ignore(
+    identity: Annotated[str, typer.Argument(metavar="ID", help="Any item of the checklist.")],
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Mark an item's section as a reusable checklist, which holds no open items."""
+    workspace = here()
+    report(
+        workspace,
+        actions.ignore_section(workspace, identity, dry_run=dry_run),
+        closed_text,
+        as_json,
+        dry_run=dry_run,
+    )
+
+
+def _days(age: str) -> int:
+    text = age.strip().lower()
+    number = text.rstrip("dwmy")
+    if not number.isdecimal() or len(number) > 4 or text[len(number) :] not in _DAYS_PER_UNIT:
+        raise UsageError("usage", f"{age!r} is not an age", "Use days or weeks, as in 30d or 6w.")
+    return min(int(number) * _DAYS_PER_UNIT[text[len(number) :]], 36500)
