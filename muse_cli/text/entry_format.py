@@ -40,6 +40,10 @@ def code_span(text: str) -> str:
     return f"`` {text.replace('``', '`')} ``" if "`" in text else f"`{text}`"
 
 
+def commit_line(sha: str, subject: str) -> str:
+    return f"- `{sha}` {inline_text(shorten(subject, 200))}"
+
+
 def git_section(
     branch: str, head: str, commits: Sequence[tuple[str, str]], files: Sequence[str]
 ) -> Section:
@@ -47,9 +51,7 @@ def git_section(
     if branch or head:
         at = f" at `{head[:12]}`" if head else ""
         lines.append(f"- Branch: {code_span(branch) if branch else 'detached'}{at}")
-    lines += [
-        f"- `{sha}` {inline_text(shorten(text, 200))}" for sha, text in commits[:_MAX_COMMITS]
-    ]
+    lines += [commit_line(*commit) for commit in commits[:_MAX_COMMITS]]
     if len(commits) > _MAX_COMMITS:
         lines.append(f"- and {count(len(commits) - _MAX_COMMITS, 'earlier commit')}")
     if files:

@@ -34,6 +34,12 @@ class Session(NamedTuple):
     def file_name(self) -> str:
         return f"{_PREFIX}{short_id(self.role, self.host_id, self.worktree)}.json"
 
+    @property
+    def mark(self) -> str:
+        """Names its checkpoint in the log. `bye` moves the starting point, and so changes it."""
+        start = f"{self.worktree} {self.started} {self.head} {self.dirty}"
+        return short_id(self.role, start) + short_id(self.host_id, start)
+
 
 _SHAPE = [str, str, str, float, float, str, str, dict, bool]
 
@@ -85,6 +91,11 @@ def close_session(workspace: Workspace, git: Git, role: str, host_id: str, now: 
     if old := find_session(workspace, role, host_id):
         closed = closed._replace(host_id=old.host_id, resumed=old.resumed, nonce=old.nonce)
     save_json(workspace, closed.file_name, closed)
+
+
+def end_session(workspace: Workspace, session: Session) -> None:
+    """The host has left. The starting point stays, for a `bye` that comes late."""
+    save_json(workspace, session.file_name, session._replace(is_open=False))
 
 
 def files_changed_since(workspace: Workspace, git: Git, session: Session | None) -> list[str]:
