@@ -7,12 +7,14 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from muse_cli.errors import MuseError
+from muse_cli.text.prompts import prompt_query
 from muse_cli.text.reminder_layout import Reminder
 from muse_cli.text.words import short_id
 from muse_cli.workspace.change_marks import files_mark, git_mark
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.reminder_state import (
     MOST_BRIEF_CHARACTERS,
+    MOST_RECALLED,
     Told,
     can_save,
     load_told,
@@ -39,8 +41,6 @@ def reminder(
     # Without a record of what was said, every prompt would get the same reminder.
     if not (workspace.config.reminders and can_save(workspace)):
         return ""
-    from muse_cli.actions.reminder_recall import add_recalled
-
     told = _told_so_far(workspace, role, host_id)
     out = Reminder()
     marks = files_mark(workspace), git_mark(workspace)
@@ -49,7 +49,11 @@ def reminder(
 
         told = add_news(out, workspace, told, *marks)
     told = _add_rules(out, workspace, told._replace(prompts=told.prompts + 1))
-    told = add_recalled(out, workspace, told, prompt, now.date())
+    # To forget a passage would be to risk repeating it, so a full record ends the recall.
+    if len(told.recalled) < MOST_RECALLED and (query := prompt_query(prompt, now.date())):
+        from muse_cli.actions.reminder_recall import add_recalled
+
+        told = add_recalled(out, workspace, told, query, now.date())
     save_told(workspace, host_id, told)
     return out.text
 
