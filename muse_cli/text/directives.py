@@ -168,6 +168,8 @@ class _Reader:
             return
         self.read_until = end
         rest = block.text[route.end() :]
+        if block.text.count("**", 0, route.end()) % 2:  # the bold that the route stands in
+            rest = rest.replace("**", "", 1)
         title = _title(rest) or next(filter(None, (_title(line.text) for line in body)), "")
         source, targets = route["source"], self.targets(route)
         identity = ""
@@ -282,7 +284,7 @@ def _is_marked_first(text: str) -> bool:
 
 def _title(text: str) -> str:
     """The words of a line, without its state."""
-    text = text[:1000].lstrip("*")
+    text = text[:1000]
     if (bold := _BOLD.search(text)) and not is_state_only(bold[1]):
         return _NOISE.sub("", bold[1]).strip(_TRIMMED) if MARK.match(bold[1]) else bold[1].strip()
     mark = MARK.search(text)

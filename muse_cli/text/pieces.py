@@ -1,7 +1,7 @@
 """A file as the pieces at which it may be cut, each graded by how much it is missed."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -131,11 +131,7 @@ def grade_blocks(
             elif mention and mention.is_open:
                 grade = DOUBTFUL if mention.checklist or mention.ticked_later else OPEN
             elif mention and block.kind in ("item", "heading") and grade not in (STANDING, RULES):
-                # A ✅ right under "Current state" is news, not history.
-                is_news = (
-                    block.parent >= 0 and topic_of(document.blocks[block.parent].text) == "state"
-                )
-                grade = grade if is_news and block.text[:1] == "✅" else HISTORY
+                grade = grade if _is_remark(document, index, by_line) else HISTORY
         if has_marker(block.text, "keep"):
             grade = KEEP
             if block.kind == "html" and block.parent == index - 1 and index:
@@ -158,6 +154,20 @@ def grade_blocks(
     for copy in copies:
         _grade_body(document, grades, copy)
     return grades
+
+
+def _is_remark(document: Document, index: int, items: Container[int]) -> bool:
+    """A ✅ bullet under "Current state", or beside plain bullets, is no finished task."""
+    block = document.blocks[index]
+    if block.kind != "item" or not block.text.startswith("✅"):
+        return False
+    if block.parent >= 0 and topic_of(document.blocks[block.parent].text) == "state":
+        return True
+    nearby = document.blocks[max(index - 1, 0) : index + 2]
+    return any(
+        one.kind == "item" and one.parent == block.parent and one.start not in items
+        for one in nearby
+    )
 
 
 class _Tally:
@@ -193,7 +203,7 @@ def _grade_section(heading: Block, outer: int, tally: _Tally, document: Document
     ticks = sum(
         "[x]" in line[:12].lower() for line in document.lines[heading.own_end : heading.end]
     )
-    is_plan = outer == MORE_STATE or priority_in(title) is not None
+    is_plan = (outer == MORE_STATE and not is_under_title) or priority_in(title) is not None
     if (
         not open_count
         and closed
@@ -220,7 +230,8 @@ def _grade_preamble(document: Document, grades: list[int], *, has_state: bool) -
         if grades[index] == MORE_STATE and block.kind not in ("heading", "html", "rule"):
             preamble.append((date_in(block.text[:200]), index))
     # An undated line goes with the dated one above it; those above any date come first.
-    dates = accumulate((date for date, _ in preamble), lambda above, own: own or above)
+    written = [date for date, _ in preamble]
+    dates: list[str] = list(accumulate(written, lambda above, own: own or above))
     shown = 0
     for _, (own, index) in sorted(
         zip(dates, preamble, strict=True), key=lambda one: one[0] or "9", reverse=True

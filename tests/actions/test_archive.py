@@ -27,6 +27,17 @@ BODY = f"""## Current state
 
 ## Done
 {ticked("old", 150)}
+## After a run
+- ✅ PASS means ship it
+- ❌ FAIL means mend it
+
+## Verdicts
+Prose that still holds.
+
+More of it.
+
+- [x] One tick
+
 ## Sprint <!-- muse:keep -->
 {ticked("kept", 3)}
 ## To do
@@ -64,6 +75,8 @@ def test_finished_text_moves_and_everything_live_stays(project):
     for words in (
         ".muse/archive/build.md",
         "The importer works",
+        "PASS means",
+        "Prose that still",
         ticked("kept", 3),
         "its first half",
         "A standing order",
