@@ -1,0 +1,1 @@
+"""`muse watch`: the status screen, live."""
