@@ -129,9 +129,12 @@ class _Climb:
         ranking = self._ranking = self._rank(self._query, self._own_ids)
         found = answering(ranking, self._query)
         period = self._query.period
-        kind = "history" if period and period.is_relative else self._intent.kind
+        is_past = period and (period.last < self._today or not self._query.has_subject)
+        kind = "history" if period and period.is_relative and is_past else self._intent.kind
         layer, matches = cheapest_layer(ranking, found, self._layer_of, kind)
         self.passed_over = len(found) > len(matches)
+        if layer == "L1":
+            matches = matches + self._on_same_ticket(matches[0])
         return layer, with_successors(self._index, matches, Scope())
 
     def newer_than(self, hits: Sequence[Hit]) -> list[Hit]:
@@ -176,6 +179,13 @@ class _Climb:
         wanted = [item for item in items if priority in (None, item.priority)]
         self.passed_over = len(wanted) > _MOST_ITEMS
         return self._at((item.path, item.line, item.end_line) for item in wanted[:_MOST_ITEMS])
+
+    def _on_same_ticket(self, match: Match) -> list[Match]:
+        """What the role file says elsewhere of a to-do's ticket, often in other words."""
+        terms = match.row.terms.split() if match.row.topic == "next" else []
+        tickets = [f" {term} " for term in terms if "-" in term and term[0].isalpha()]
+        rows = (row for row in self._role_file if row.layer == "L1" and row != match.row)
+        return [match._replace(row=row) for row in rows if any(t in row.terms for t in tickets)][:2]
 
     def _directives(self) -> list[Match]:
         from muse_cli.actions.resume import waiting_directives

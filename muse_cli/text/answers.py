@@ -45,14 +45,14 @@ def cheapest_layer(
 
     def answers_in_l0(match: Match) -> bool:
         """A status line is too terse to repeat every word, or to tell why, how or where."""
-        needed = max(_ENOUGH_FOR_L0, best_own * _AS_GOOD_FOR_L0)
+        needed = min(max(_ENOUGH_FOR_L0, best_own * _AS_GOOD_FOR_L0), best_own)
         return intent not in ("history", "detail") and ranking.coverage(match.own) >= needed
 
     def answers_in_l1(match: Match) -> bool:
-        """A to-do names a matter, but seldom tells what was decided or what happened."""
+        """On what was decided or what happened, the logs win unless this is the best of all."""
         is_close = match.score >= found[0].score * _AS_GOOD
         if intent == "history":
-            return match is found[0] and match.row.topic != "next"
+            return match is found[0] and match.row.layer == "L1"
         if ranking.coverage(match.own) >= best_own * _AS_GOOD:
             return is_close or (match.row.topic != "next" and match in _leading(found))
         return is_close and ranking.coverage(match.near) >= best_near
@@ -61,6 +61,11 @@ def cheapest_layer(
     if lines := [one for one in current if one.row.layer == "L0" and answers_in_l0(one)]:
         return "L0", _leading(lines)
     if own := [one for one in current if answers_in_l1(one) and layer_of(one.row) == "L1"]:
+        if intent == "history" and own[0].row.topic == "next":
+            # A to-do names a matter without explaining it, so it yields to any other answer.
+            told = [one for one in _leading(current) if one.row.layer == "L2"]
+            if told:
+                return "L2", told
         return "L1", _leading(own)
     deep = _leading([one for one in found if one.row.layer != "L0"] or found)
     in_role_files = all(one.row.layer != "L2" for one in deep)

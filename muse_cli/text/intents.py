@@ -10,7 +10,7 @@ ABOUT_THE_PRESENT = ("handoff", "directives", "work", "version", "blockers", "pr
 _CUES = {
     "history": (
         "why|how come|decide|decided|decision|decisions|reject|rejected|cause|caused|causes"
-        "|causing|happened"
+        "|causing|happened|what did we|what did i"
         "|为什么|为啥|为何|决定|决策|否决|根因|原因|怎么定|当初|なぜ|どうして|왜"
     ),
     "handoff": "leave off|left off|was i doing|were we doing|上次做到|做到哪",
@@ -27,18 +27,28 @@ _CUES = {
     ),
     "blockers": (
         "blocked|blockers|blocker|blocking|stuck|waiting on|waiting for|holding us up"
-        "|阻塞|卡住|卡在|卡点|卡着|阻碍|在等|ブロッカー"
+        "|holding us back|阻塞|卡住|卡在|卡点|卡着|挡住|阻碍|在等|ブロッカー"
     ),
     "priority": (
         "top priority|highest priority|priorities|priority|most important|most urgent|urgent|focus"
-        "|focused|working on|p0|p1|最要紧|最重要|最紧急"
-        "|最优先|最高优先级|优先级|首要|重点|在忙|在做|優先"
+        "|focused|focusing|working on|p0|p1|最要紧|最重要|最紧急"
+        "|最优先|最高优先级|优先级|首要|第一要务|重点|在忙|在做|優先"
     ),
     "status": (
-        "status|state|healthy|health|passing|passed|pass|failing|green|ok|okay|stable|doing|going"
-        "|stand|progress|状态|状况|进展|进度|怎么样|正常|稳定|通过|过了|状態|상태"
+        "where do we stand|where are we|status|state|healthy|health|passing|passed|pass"
+        "|failing|green|ok|okay"
+        "|stable|doing|going|stand|progress|状态|状况|进展|进度|怎么样|正常|稳定|通过|过了"
+        "|状態|상태"
     ),
-    "detail": "how do|how does|how to|how should|how can|how is|where|who|怎么|如何|在哪|谁",
+    "detail": (
+        "how do|how does|how to|how should|how can|where|who|which tests|怎么|如何|在哪|哪些|谁"
+    ),
+}
+_ALSO_CUT = {
+    "work": "waiting",
+    "directives": _CUES["work"] + "|waiting",
+    # Status lines say "QA PASS" or "healthy", seldom of what.
+    "status": "tests|test|ci|environment|测试|环境",
 }
 # They add nothing to a question about the present.
 _FILLER = (
@@ -59,9 +69,11 @@ def read_intent(question: str, roles: list[str]) -> Intent:
     kind = next((kind for kind, cues in _CUES.items() if _without(text, cues) != text), "")
     if kind not in ABOUT_THE_PRESENT:
         return Intent(kind, question, named)
-    also = _CUES["work"] + "|waiting" if kind == "directives" else _CUES["status"]
-    cues = _CUES[kind] if kind == "work" else f"{_CUES[kind]}|{also}"
-    return Intent(kind, _without(text, "|".join([cues, _FILLER, *named])), named)
+    cues = [_CUES[kind], _ALSO_CUT.get(kind, _CUES["status"]), _FILLER, *named]
+    subject = _without(text, "|".join(cues))
+    if kind == "status" and has_cue(_without(text, _CUES[kind]), "detail"):
+        return Intent("detail", question, named)  # "how do I mark a test as passing?"
+    return Intent(kind, subject, named)
 
 
 def has_cue(text: str, kind: str) -> bool:

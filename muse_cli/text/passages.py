@@ -73,7 +73,7 @@ def read_passages(
     carried = name  # words that the next passage is also found by
     for start, end, level, title in _spans(lines):
         body = lines[start] if end == start + 1 else "\n".join(lines[start:end])
-        words = without_bookkeeping(body)
+        words = without_bookkeeping(body) if "<!--" in body else body
         if not words.strip(" \t-=*_|:>`~"):
             continue
         if level:

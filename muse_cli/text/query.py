@@ -132,7 +132,7 @@ def _identifier(word: str, parts: list[str]) -> list[Concept]:
     meaningful = [part for part in parts if len(part) > 1 and part not in vocabulary.STOP_WORDS]
     if len(meaningful) < 2:  # P0, e2e, iOS: the parts alone say nothing
         partial = [Form(word_term(part), _PART_OF_NAME) for part in meaningful if len(part) > 2]
-        return [Concept(word, (whole, *partial), is_name=True)]
+        return [Concept(word, (whole, *partial), is_name=len(word) > 4)]
     importance = max(1.5 / len(meaningful), 0.5)
     return [
         Concept(word, (whole, Form(word_term(part), _PART_OF_NAME)), importance, is_name=True)
@@ -149,6 +149,9 @@ def _word(word: str, before: list[str], after: list[str]) -> Concept:
     forms += _synonym_forms(word)
     if len(term) > 3:
         forms.append(Form(term, _PREFIX, is_prefix=True, is_fallback=True))
+    if term.isalpha():  # "signature" finds "sign", and a slip late in a word does no harm
+        sizes = range(max(4, len(term) // 2), min(len(term) - 1, 12))
+        forms += [Form(term[:size], _PART_OF_NAME, is_fallback=True) for size in sizes]
     if term in vocabulary.LIGHT_WORDS:
         return Concept(word, tuple(forms), _LIGHT, is_light=True)
     return Concept(word, tuple(forms), is_name=word.isdigit() and len(word) > 2)

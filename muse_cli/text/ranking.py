@@ -206,7 +206,8 @@ def _lift_sections(matches: list[Match]) -> list[Match]:
             if not (below and below.is_direct and _is_under(below.row, head.row)):
                 break
             share = _UNDER_ITS_HEADING * (_OUTDATED if below.row.state else 1.0)
-            by_id[number] = below._replace(score=max(below.score, head.score * share))
+            near = list(map(max, below.near, head.own))
+            by_id[number] = below._replace(score=max(below.score, head.score * share), near=near)
     return list(by_id.values())
 
 

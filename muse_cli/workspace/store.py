@@ -37,6 +37,7 @@ class Store:
     schema: str
     # With `seconds`, may the store be read as it stands while another process updates it?
     may_lag = False
+    least_read = 1  # with `seconds`, this many files are read however long they take
 
     def __init__(
         self,
@@ -190,6 +191,7 @@ class Store:
         self.unread = 0
         if self.db.execute("SELECT checksum FROM whole").fetchone() == (_checksum(self.listing),):
             return
+        self.db.execute("PRAGMA cache_size = -24000")  # KiB: most builds then write each page once
         self.db.execute("BEGIN IMMEDIATE")  # one transaction: a kill leaves nothing half done
         known = dict(self.db.execute("SELECT path, signature FROM files"))
         if known.keys() - self.listing.keys():
@@ -202,7 +204,7 @@ class Store:
         changed.reverse()
         settled = True
         for done, path in enumerate(changed):
-            if self._deadline and done and time.monotonic() > self._deadline:
+            if self._deadline and done >= self.least_read and time.monotonic() > self._deadline:
                 self.unread, settled = len(changed) - done, False
                 for stale in known.keys() & changed[done:]:
                     self._forget(stale)

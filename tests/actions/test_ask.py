@@ -52,6 +52,7 @@ def answer(project, question, role=None):
         ("现在是什么版本", "L0", "v1.0.0"),
         ("any blockers?", "L0", "vendor key"),
         ("is QA passing?", "L0", "QA PASS"),
+        ("are the tests passing?", "L0", "v1.0.0"),
         ("what is the P0 task?", "L1", "Handle the BOM"),
         ("what should I do next?", "L1", "Handle the BOM"),
         ("which Python version do we use?", "L1", "3.12"),
@@ -75,6 +76,12 @@ def test_stops_at_the_cheapest_layer(shop, question, layer, quoted):
 def test_only_open_items_of_the_priority_are_quoted(shop):
     assert [hit.text for hit in answer(shop, "P0 tasks").hits] == ["- [ ] P0 Handle the BOM"]
     assert "bucket" not in answer_text(answer(shop, "what are my open tasks?"))
+
+
+def test_a_to_do_brings_what_the_role_file_says_of_its_ticket(shop):
+    body = "## State\nPAY-7 comes from a replayed event.\n## To-do\n- [ ] Double charge (PAY-7)\n"
+    shop.role("build", body=body)
+    assert "replayed event" in answer_text(answer(shop, "what causes the double charge?"))
 
 
 def test_another_roles_file_is_deep_memory(shop):
