@@ -15,7 +15,9 @@ from muse_cli.actions.writing import (
     new_text,
     reopen_in_role_files,
     resolve_done,
+    work_record,
 )
+from muse_cli.text.checkpoints import drop_checkpoint
 from muse_cli.text.entries import Entry
 from muse_cli.text.entry_format import KEPT_TITLE, git_section, written_sections
 from muse_cli.text.handoff import Handoff
@@ -34,6 +36,7 @@ from muse_cli.workspace.catalog import Catalog
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.files import Change, Draft, edit
 from muse_cli.workspace.git import Git
+from muse_cli.workspace.sources import log_path
 
 COMMIT_PREFIX = "memory: "
 
@@ -268,6 +271,9 @@ class _Closing:
         commits, files = session_work(self.catalog, self.git, self.role, self.session)
         if not (handoff.is_written or commits or files or kept):
             return None
+        if self.session:  # this entry says all that the session's checkpoint did
+            log = log_path(self.workspace, self.now.date().isoformat())
+            self.draft.write(log, drop_checkpoint(self.draft.read(log), self.session.mark, commits))
         texts = {**handoff._asdict(), "done": [one.words for one in self.done]}
         sections = [
             *written_sections(texts),
@@ -296,6 +302,4 @@ def session_work(
     else:
         last = catalog.entries("role = ? AND head != '' AND branch = ?", (role, git.branch), 1)
         commits = git.commits_since(last[0].head, f"{last[0].date} {last[0].time}") if last else []
-    committed = [path for commit in commits for path in commit.paths]
-    files = sorted({*committed, *sessions.files_changed_since(catalog.workspace, git, session)})
-    return [(one.sha, new_text(catalog.workspace, one.subject)) for one in commits], files
+    return work_record(catalog.workspace, git, session, commits)

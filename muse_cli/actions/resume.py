@@ -168,8 +168,9 @@ def _unfinished_session(
     workspace: Workspace, git: Git, role: str, host_id: str, past: Past
 ) -> list[Alert]:
     """Work that no handoff describes: after a crash, or a forgotten `bye`."""
-    if past.checkpoints:
-        entry = past.checkpoints[0]
+    own = sessions.find_session(workspace, role, host_id) if past.checkpoints and host_id else None
+    going_on = own.mark if own and own.is_open and own.host_id == host_id else None
+    if entry := next((one for one in past.checkpoints if one.mark != going_on), None):
         message = f"The session of {entry.date} {entry.time} left no handoff, only {entry.ref}."
         return [Alert("no-handoff", message)]
     for session in sessions.load_sessions(workspace):

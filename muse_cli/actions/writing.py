@@ -18,6 +18,8 @@ from muse_cli.text.words import ID_LENGTH
 from muse_cli.workspace.catalog import Catalog
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.files import Draft
+from muse_cli.workspace.git import Commit, Git
+from muse_cli.workspace.sessions import Session, files_changed_since
 from muse_cli.workspace.sources import SourceKinds, log_date, log_path
 
 MAX_TEXT_CHARACTERS = 100_000
@@ -63,6 +65,15 @@ def log_entry(
     text = append_entry(draft.read(path), day, lines)
     draft.write(path, text)
     return path, len(split_lines(text)) - len(lines) + 1
+
+
+def work_record(
+    workspace: Workspace, git: Git, session: Session | None, commits: Sequence[Commit]
+) -> tuple[list[tuple[str, str]], list[str]]:
+    """For an entry: these commits, and the files that they or the session changed."""
+    committed = [path for commit in commits for path in commit.paths]
+    files = sorted({*committed, *files_changed_since(workspace, git, session)})
+    return [(one.sha, new_text(workspace, one.subject)) for one in commits], files
 
 
 def kept_l0_lines(texts: Iterable[str]) -> list[str]:

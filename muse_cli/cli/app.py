@@ -24,9 +24,15 @@ COMMANDS = {
         **dict.fromkeys(("note", "remember", "archive", "doctor", "triage"), "upkeep"),
     },
     "Recall": {"search": "recall", "ask": "recall"},
-    "Seeing the context": dict.fromkeys(("status", "watch", "stats"), "seeing"),
+    "Seeing the context": dict.fromkeys(("status", "watch", "context", "stats"), "seeing"),
     "Setting up": {"init": "setup", "role": "setup", "allow": "setup"},
-    "Agents and git": {"install": "install", "uninstall": "install"},
+    "Agents and git": {
+        "install": "install",
+        "uninstall": "install",
+        "hook": "hook",
+        "mcp": "mcp",
+        "merge-driver": "merge",
+    },
 }
 _EPILOG = """Examples:
 

@@ -4,40 +4,61 @@ from typing import Annotated
 
 import typer
 
-from muse_cli.actions.install_git import Installed, install_git
+from muse_cli.actions import install as action
 from muse_cli.cli.common import DryRun, Json, commands, examples, here, report
-from muse_cli.errors import UsageError
 
 app = commands()
 
-Targets = Annotated[list[str], typer.Argument(metavar="TARGET...", help="git")]
+
+def _complete_target(incomplete: str) -> list[str]:
+    return [target for target in action.TARGETS if target.startswith(incomplete)]
 
 
-@app.command(epilog=examples("muse install git"))
-def install(targets: Targets, dry_run: DryRun = False, as_json: Json = False) -> None:
-    """Add muse's hooks to this project."""
-    _apply(targets, False, dry_run, as_json)
+Targets = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="TARGET...", help=", ".join(action.TARGETS), autocompletion=_complete_target
+    ),
+]
 
 
-@app.command(epilog=examples("muse uninstall git"))
-def uninstall(targets: Targets, dry_run: DryRun = False, as_json: Json = False) -> None:
-    """Take them out again, and leave the rest as it was."""
-    _apply(targets, True, dry_run, as_json)
-
-
-def _apply(targets: list[str], remove: bool, dry_run: bool, as_json: bool) -> None:
-    if set(targets) != {"git"}:
-        raise UsageError("usage", "unknown target", "Targets: git.")
-    workspace = here()
-    report(
-        workspace,
-        install_git(workspace, remove=remove, dry_run=dry_run),
-        _text,
-        as_json,
-        dry_run=dry_run,
+@app.command(
+    epilog=examples(
+        "muse install git claude",
+        "muse install codex --mcp --stop",
+        "muse install gemini --dry-run",
     )
+)
+def install(
+    targets: Targets,
+    mcp: Annotated[
+        bool | None, typer.Option("--mcp/--no-mcp", help="Register the MCP server too.")
+    ] = None,
+    stop: Annotated[
+        bool | None,
+        typer.Option("--stop/--no-stop", help="Have the agent asked, once, for its handoff."),
+    ] = None,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Set up git or a coding agent to use the memory by itself.
+
+    An agent gets hooks, two skills and a short block in its instruction file, all inside this
+    project. Run it again after an upgrade: --mcp and --stop stay as you last set them.
+    """
+    targets, workspace = action.known_targets(targets), here()
+    result = action.install(workspace, targets, mcp=mcp, stop=stop, dry_run=dry_run)
+    report(workspace, result, _text, as_json, dry_run=dry_run)
 
 
-def _text(installed: Installed) -> str:
-    lines = [f"{change.action.capitalize()} {change.path}" for change in installed.changes]
-    return "\n".join((lines or ["Nothing to change."]) + installed.notes)
+@app.command(epilog=examples("muse uninstall claude", "muse uninstall git codex --dry-run"))
+def uninstall(targets: Targets, dry_run: DryRun = False, as_json: Json = False) -> None:
+    """Take out what `install` put in, and leave the rest as it was."""
+    targets, workspace = action.known_targets(targets), here()
+    result = action.install(workspace, targets, remove=True, dry_run=dry_run)
+    report(workspace, result, _text, as_json, dry_run=dry_run)
+
+
+def _text(result: action.Installation) -> str:
+    lines = [f"{change.action.capitalize()} {change.path}" for change in result.changes]
+    return "\n".join((lines or ["Nothing to change."]) + result.notes)

@@ -31,12 +31,14 @@ class Hooks(NamedTuple):
     events: dict[str, str]  # the host's name for each of EVENTS that it has
     # Where text for the model goes: `nested` in hookSpecificOutput, `file`, or under this key.
     reply: str = "nested"
+    consent_key: str = ""  # set to true beside a reminder, to let the prompt through
     stop_reply: tuple[tuple[str, str], ...] = (("decision", "block"), ("reason", "{}"))
     handler: tuple[tuple[str, str], ...] = (("type", "command"),)
     timeout_key: str = "timeout"
     ticks_per_second: int = 1
     is_versioned: bool = False  # the file needs "version": 1
     allows_comments: bool = False
+    off_switch: tuple[tuple[str, ...], bool] = ((), False)  # keys, and the value that stops hooks
 
 
 class Server(NamedTuple):
@@ -75,6 +77,8 @@ _COMMON_EVENTS = {
     "end": "SessionEnd",
 }
 GOOSE_PLUGIN = ".agents/plugins/muse"
+GOOSE_HINTS = ".goosehints"
+# In .muse/.local/, for a host whose hooks cannot inject.
 BRIEF_FILE = "goose-brief.md"
 REMINDER_FILE = "goose-reminder.md"
 
@@ -96,7 +100,9 @@ _CLAUDE = Host(
     ),
     block_files=("CLAUDE.md", ".claude/CLAUDE.md"),
     new_block_file="CLAUDE.md",
-    hooks=Hooks(".claude/settings.json", "grouped", _COMMON_EVENTS),
+    hooks=Hooks(
+        ".claude/settings.json", "grouped", _COMMON_EVENTS, off_switch=(("disableAllHooks",), True)
+    ),
     server=Server((".mcp.json",)),
     brief_lands="conversation",
     reminder_lands="prompt",
@@ -146,6 +152,7 @@ _GEMINI = Host(
         stop_reply=(("decision", "deny"), ("reason", "{}")),
         handler=(("name", "muse"), ("type", "command")),
         ticks_per_second=1000,
+        off_switch=(("hooksConfig", "enabled"), False),
         allows_comments=True,
     ),
     server=Server((".gemini/settings.json",), allows_comments=True),
@@ -209,6 +216,7 @@ _CURSOR = Host(
             "end": "sessionEnd",
         },
         reply="additional_context",
+        consent_key="continue",
         stop_reply=(("followup_message", "{}"),),
         handler=(),
         is_versioned=True,
@@ -259,11 +267,11 @@ _GOOSE = Host(
     title="Goose",
     instructions=Instructions(
         global_files=((".config/goose/AGENTS.md",), (".config/goose/.goosehints",)),
-        project_files=(("AGENTS.md",), (".goosehints",)),
+        project_files=(("AGENTS.md",), (GOOSE_HINTS,)),
         import_depth=3,
     ),
-    block_files=(".goosehints",),
-    new_block_file=".goosehints",
+    block_files=("AGENTS.md",),
+    new_block_file="AGENTS.md",
     hooks=Hooks(
         f"{GOOSE_PLUGIN}/hooks/hooks.json",
         "grouped",

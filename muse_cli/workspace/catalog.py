@@ -32,6 +32,7 @@ class Catalog(Store):
     """`mentions` has every copy of every item; `items` has the deciding copy of each open one."""
 
     file_name = "catalog.db"
+    least_read = 20  # a brief is no use without the role files and the last few logs
     schema = f"""
         CREATE TABLE facts (path TEXT PRIMARY KEY, kind, date, tokens, fault, summary);
         CREATE INDEX facts_date ON facts (date);

@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -164,6 +164,15 @@ def rename(
             )
         os.rename(source, destination)
     return Change(new, "moved", f"rename from {old}\nrename to {new}" * dry_run)
+
+
+def remove_empty_folders(deleted: Iterable[Path], top: Path) -> None:
+    """Those below `top` that held nothing but these files."""
+    for path in deleted:
+        with suppress(OSError):
+            for folder in path.parents:
+                if top in folder.parents:
+                    folder.rmdir()
 
 
 def edit_own_file(

@@ -41,9 +41,9 @@ class Git:
         self._patience = patience
         self._running: dict[tuple[str, ...], Popen[bytes] | None] = {}
 
-    def prefetch(self) -> None:
+    def prefetch(self, *, tags: bool = True) -> None:
         """Start the usual queries, so that git works while muse reads the files."""
-        for arguments in (_STATUS, self._tag_query, _HEAD):
+        for arguments in (_STATUS, self._tag_query, _HEAD) if tags else (_STATUS, _HEAD):
             self._running[arguments] = self._start(arguments)
 
     @property

@@ -1,0 +1,1 @@
+"""The front end that hosts run: `muse hook HOST EVENT`."""
