@@ -19,11 +19,14 @@ def with_successors(index: SearchIndex, matches: list[Match], scope: Scope) -> l
         named = _SUCCESSOR.search(old.row.text) if old.row.state and old.is_direct else None
         followed += bool(named)
         row = _entry(index, named[1]) if named else None
-        is_above = row is None or any(one.row == row for one in matches[: place + 1])
+        is_above = row is None or any(
+            one.row == row and one.is_direct for one in matches[: place + 1]
+        )
         if row is None or is_above or not scope.admits(row.path, row.role, row.date):
             place += 1
             continue
         matches = [match for match in matches if match.row != row]
+        place = matches.index(old)
         matches.insert(place, old._replace(row=row))  # it may be superseded in its turn
     return matches
 

@@ -9,7 +9,7 @@ from muse_cli.text.tokens import token_weight
 
 HEADING_BREAK = " › "
 
-_BOOKKEEPING = lazy(r" ?<!-- ?muse:.{0,200}?-->")
+_BOOKKEEPING = lazy(r"\n<!-- ?muse:[^>]{0,200}-->(?=\n)| ?<!-- ?muse:.{0,200}?-->")
 _LONGEST_HIT = 12  # passages
 _MISFITS_BEFORE_FULL = 12
 

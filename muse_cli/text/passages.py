@@ -30,6 +30,7 @@ _BULLET = lazy(r"\s*(?:[-*+]|\d{1,3}[.)]) +")
 _TIME = lazy(r" ?\(\d\d?:\d\d\)$")
 _STRUCK = lazy(r"~~.+?~~")
 _DECISION = lazy("[Dd]eci(?:sion|ded)|决[定策]")
+_DATE_IN_BRACKETS = lazy(r"\(20\d\d-\d\d-\d\d(?:, id |\)\W*$)")
 _SENTENCE_ENDS = tuple(".!?。！？>|")
 
 
@@ -253,5 +254,5 @@ def _refine(section: _Section, text: str, roles: Collection[str], is_dated: bool
 
 def _own_date(text: str) -> str:
     """A date that opens an entry or closes it in brackets. One in mid-sentence is a deadline."""
-    closing = text.rpartition("(")[2] if text.rstrip().endswith(")") else ""
-    return date_in(closing[:11]) or date_in(text.lstrip("-*+>[(| ")[:11])
+    closing = _DATE_IN_BRACKETS.search(text) if "(20" in text else None
+    return date_in(closing[0] if closing else "") or date_in(text.lstrip("-*+>[(| ")[:11])

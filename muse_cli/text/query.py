@@ -46,6 +46,7 @@ class Concept(NamedTuple):
     is_optional: bool = False  # it helps a passage to rank, but an answer need not have it
     is_name: bool = False  # an id or identifier, which no other word can stand for
     is_light: bool = False  # an answer seldom repeats it
+    is_proper: bool = False  # written with a capital, so seldom a paraphrase
 
     @property
     def topic(self) -> str:
@@ -106,7 +107,11 @@ def _spaced(run: str, keep_all: bool) -> list[Concept]:
         if len(parts) > 1:
             concepts += _identifier(word, parts)
         elif parts and (keep_all or not _is_stop_word(word, run)):
-            concepts.append(_word(parts[0], found[max(index - 1, 0) : index], found[index + 1 :]))
+            concept = _word(parts[0], found[max(index - 1, 0) : index], found[index + 1 :])
+            is_proper = word[1:2].isupper() or (word[0].isupper() and index > 0)
+            concepts.append(
+                concept._replace(is_proper=is_proper and len(word) > 2 and not run.isupper())
+            )
     return concepts
 
 
@@ -150,9 +155,9 @@ def _word(word: str, before: list[str], after: list[str]) -> Concept:
     if len(term) > 3:
         forms.append(Form(term, _PREFIX, is_prefix=True, is_fallback=True))
     if term.isalpha():  # "signature" finds "sign", and a slip late in a word does no harm
-        sizes = range(max(4, len(term) // 2), min(len(term) - 1, 12))
+        sizes = range(max(4, len(term) - 4), len(term) - 1)
         forms += [Form(term[:size], _PART_OF_NAME, is_fallback=True) for size in sizes]
-    if term in vocabulary.LIGHT_WORDS:
+    if term in vocabulary.LIGHT_WORDS or (len(term) == 1 and term.isdigit()):
         return Concept(word, tuple(forms), _LIGHT, is_light=True)
     return Concept(word, tuple(forms), is_name=word.isdigit() and len(word) > 2)
 

@@ -25,6 +25,8 @@ _NAMED_DATE = 1.5
 _RECENCY = 0.06
 _HALF_LIFE_DAYS = 60
 _NAMED_TOPIC = 1.15
+_NEED_OF_TOPIC = 0.4
+_NEED_OF_UNKNOWN_NAME = 2.0
 _OUTDATED = 0.5
 _ONLY_A_HEADING = 0.8
 _UNDER_ITS_HEADING = 0.9
@@ -58,6 +60,14 @@ class Evidence(NamedTuple):
     weight: float  # its importance times its rarity
     forms: list[tuple[Form, float]]  # those that occur, each with its worth, best first
 
+    @property
+    def need(self) -> float:
+        """How much it counts against an answer to lack this."""
+        if self.concept.is_optional:
+            return 0.0
+        is_unheard_of = self.concept.is_proper and not self.forms
+        return self.weight * (_NEED_OF_UNKNOWN_NAME if is_unheard_of else 1.0)
+
 
 class Match(NamedTuple):
     row: Row
@@ -76,7 +86,12 @@ class Ranking(NamedTuple):
 
     def coverage(self, strengths: Sequence[float]) -> float:
         """The share of the question's weight that a match's `own` or `near` accounts for."""
-        weights = [0.0 if one.concept.is_optional else one.weight for one in self.evidence]
+        weights = [one.need for one in self.evidence]
+        if any(one.need and not one.concept.is_framing for one in self.evidence):
+            # Being a decision says little of what a passage is about.
+            weights = [
+                one.need * (_NEED_OF_TOPIC if one.concept.topic else 1) for one in self.evidence
+            ]
         return sum(map(mul, weights, strengths)) / sum(weights) if any(weights) else 1.0
 
 

@@ -31,7 +31,7 @@ LIGHT_WORDS = frozenset(
         remember remind right run same say see set show sort still stuff supposed take tell thing
         think time today tool try type up use usually want way work
         command detail format method name number place policy process provider result rule service
-        status strategy system url value vendor version wrong
+        status stop strategy system url value vendor version wrong
         """),
     )
 )

@@ -95,6 +95,8 @@ def test_another_roles_file_is_deep_memory(shop):
         "what did we decide about GraphQL?",
         "which version of React do we use?",
         "is the importer certified for medical devices in Japan?",
+        "where is the Datadog bucket?",
+        "what did we decide about upload quotas and tariffs?",
         "importer IMP-999",
         "what is it?",
         "???",

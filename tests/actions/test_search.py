@@ -178,6 +178,15 @@ def test_a_superseded_entry_is_marked_and_below_its_successor(shop, in_log):
     assert "[superseded]" in search_text(result(shop, "redis queue"))
 
 
+def test_a_successor_on_the_next_line_is_shown_first(shop):
+    shop.muse("remember", "Use Redis for the queue")
+    identity = shop.read("MEMORIES.md").rpartition("id ")[2][:6]
+    shop.muse("remember", "Jobs go through SQS", "--supersedes", identity)
+    new, old = find(shop, "redis")
+    assert "SQS" in new.text
+    assert (old.state, old.date) == ("superseded", "2026-03-10")
+
+
 def test_entries_that_supersede_each_other_end(shop):
     entry = "- ~~zebra~~ (superseded by {}) (2026-03-09, id {})\n\n# Other\n"
     shop.write("MEMORIES.md", entry.format("aaaaaa", "bbbbbb") + entry.format("bbbbbb", "aaaaaa"))
