@@ -19,7 +19,7 @@ from muse_cli.text.entry_format import written_sections
 from muse_cli.text.item_edits import strike
 from muse_cli.text.lessons import LESSON_KINDS, Lesson, lesson_line, read_lessons
 from muse_cli.text.lines import Splice, splice, split_lines
-from muse_cli.text.safe import shorten
+from muse_cli.text.safe import prose_lines, shorten
 from muse_cli.text.words import short_id, similar, terms, words_key
 from muse_cli.workspace.catalog import Catalog
 from muse_cli.workspace.discovery import Workspace
@@ -47,6 +47,7 @@ def note(
     role: str | None = None,
     kind: str | None = None,
     title: str | None = None,
+    keeps_lines: bool = False,
     supersedes: str | None = None,
     dry_run: bool = False,
 ) -> Saved:
@@ -72,6 +73,8 @@ def note(
                 path, line = same[0].path, same[0].line
             else:
                 sections = written_sections({section: [done.words if done else text]})
+                if keeps_lines and section == "notes" and "\n" in text:
+                    sections = [(sections[0][0], prose_lines(text))]
                 path, line = log_entry(
                     workspace, draft, now, author, heading, f"note {mark}", sections
                 )

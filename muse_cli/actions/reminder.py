@@ -7,7 +7,6 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from muse_cli.errors import MuseError
-from muse_cli.text.prompts import prompt_query
 from muse_cli.text.reminder_layout import Reminder
 from muse_cli.text.words import short_id
 from muse_cli.workspace.change_marks import files_mark, git_mark
@@ -41,6 +40,8 @@ def reminder(
     # Without a record of what was said, every prompt would get the same reminder.
     if not (workspace.config.reminders and can_save(workspace)):
         return ""
+    from muse_cli.text.prompts import prompt_query
+
     told = _told_so_far(workspace, role, host_id)
     out = Reminder()
     marks = files_mark(workspace), git_mark(workspace)

@@ -71,7 +71,7 @@ def show(
             if place.line <= one.line <= end
         ]
         body = "".join(_outline_line(place.path, section) for section in sections)
-    pages = [body] if full else _pages(body)
+    pages = [body] if full else pages_of(body)
     if not 1 <= page <= len(pages):
         raise UsageError("usage", f"there is no page {page}", f"{ref} has {len(pages)}.")
     wanted = "" if outline or page > 1 else body
@@ -198,7 +198,7 @@ def _with_details(workspace: Workspace, path: str, line: int) -> Place:
     return Place(path, line, max(document.filled_end(line - 1, end), line))
 
 
-def _pages(text: str) -> list[str]:
+def pages_of(text: str) -> list[str]:
     """Pages end at a line's end, unless one line is longer than a page."""
     data = text.encode()
     pages, start = [], 0

@@ -37,7 +37,9 @@ def resume(
     as_json: Json = False,
 ) -> None:
     """Start a session: print the brief that lets a role carry on."""
+    from muse_cli.actions.reminder import note_brief
     from muse_cli.actions.resume import resume
+    from muse_cli.workspace.host_session import host_session_id
 
     workspace = here()
     brief = resume(
@@ -48,6 +50,7 @@ def resume(
         max_bytes=max_bytes,
         full=full,
     )
+    note_brief(workspace, brief, host_session_id())
     workspace.notices.clear()  # they are part of the brief
     report(workspace, brief, lambda brief: brief.text, as_json)
 

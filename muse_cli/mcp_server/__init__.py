@@ -1,0 +1,1 @@
+"""The front end that MCP clients start: `muse mcp`."""

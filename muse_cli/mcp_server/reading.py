@@ -1,0 +1,94 @@
+"""The tools that change no Markdown."""
+
+from muse_cli.actions import resume as briefs
+from muse_cli.actions import show as refs
+from muse_cli.actions.l0 import check_l0, list_l0
+from muse_cli.actions.reminder import note_brief
+from muse_cli.actions.roles import known_role
+from muse_cli.actions.search import DEFAULT_LIMIT, SearchResult, search
+from muse_cli.errors import MuseError
+from muse_cli.mcp_server.request import Request
+from muse_cli.mcp_server.results import MOST_BYTES, with_page_note
+from muse_cli.render.session import lines_text, shown_text
+from muse_cli.text.hits import hit_text
+from muse_cli.text.lines import split_lines
+from muse_cli.text.safe import count, shorten
+from muse_cli.text.tokens import estimate_tokens
+from muse_cli.workspace.discovery import Workspace
+from muse_cli.workspace.sources import lessons_path
+
+_SEARCH_TOKENS = 1500
+_RECENT = "2d"  # today and the two days before
+
+
+def get_status(request: Request) -> str:
+    findings = check_l0(request.workspace, request.now).findings
+    stale = [finding.message for finding in findings if finding.code == "stale"]
+    lines = lines_text(list_l0(request.workspace)).split("\n")
+    return "\n".join([*(shorten(line, 300) for line in lines), *stale])
+
+
+def list_roles(request: Request) -> str:
+    workspace = request.workspace
+    listed = list_l0(workspace)
+    lines = (
+        f"{one.role} ({one.path}, {_size(workspace, one.path)}): "
+        f"{shorten(one.text or '(no L0 line)', 300)}"
+        for one in listed.l0
+    )
+    return "\n".join(lines) or lines_text(listed)
+
+
+def _size(workspace: Workspace, path: str) -> str:
+    try:
+        text = workspace.read(path) or ""
+    except MuseError:
+        return "unreadable"
+    return f"{count(len(split_lines(text)), 'line')}, {count(estimate_tokens(text), 'token')}"
+
+
+def get_role(request: Request, role: str, page: int = 1) -> str:
+    return show(request, known_role(request.workspace, role), page=page)
+
+
+def show(request: Request, ref: str, outline: bool = False, page: int = 1) -> str:
+    shown = refs.show(request.workspace, ref, outline=outline, page=page)
+    if shown.pages == 1:
+        return shown_text(shown) or f"{shown.path} is empty."
+    return with_page_note(shown.text, shown.page, shown.pages)
+
+
+def search_memory(request: Request, query: str, scope: str = "all") -> str:
+    workspace = request.workspace
+    logs = f"{workspace.relative(workspace.memory_dir)}/".removeprefix("./")
+    paths = {"all": None, "recent": [logs], "longterm": [lessons_path(workspace)]}[scope]
+
+    def find(literal: bool) -> SearchResult:
+        return search(
+            workspace,
+            query,
+            request.now,
+            limit=DEFAULT_LIMIT,
+            budget=_SEARCH_TOKENS,
+            since=_RECENT if scope == "recent" else None,
+            literal=literal,
+            paths=paths,
+        )
+
+    result = find(literal=False)
+    if not result.hits:  # the shell server's users are used to finding a part of a word
+        result = find(literal=True)
+    if not result.hits:
+        return "No hits. Try other words" + ("." if scope == "all" else ', or scope "all".')
+    more = ["There are more hits. Add words to narrow the query."] * result.more
+    return "\n\n".join([*map(hit_text, result.hits), *more])
+
+
+def resume(request: Request, role: str | None = None) -> str:
+    workspace, host_id = request.workspace, request.host_id
+    chosen = request.role(role)
+    brief = briefs.resume(workspace, chosen, request.now, max_bytes=MOST_BYTES, host_id=host_id)
+    request.resumed[host_id] = brief.role
+    note_brief(workspace, brief, host_id)
+    workspace.notices.clear()  # they are part of the brief
+    return brief.text
