@@ -1,4 +1,4 @@
-"""`muse install git`: a pre-commit hook that keeps any hook already there."""
+"""`muse install git`: a pre-commit hook that keeps any hook already there, and the merge driver."""
 
 import os
 import sys
@@ -12,8 +12,10 @@ from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import shell_word
 from muse_cli.workspace.discovery import Workspace, git_folders
 from muse_cli.workspace.files import Change, Draft, edit, rename
+from muse_cli.workspace.git import Git
 from muse_cli.workspace.reading import read_text
-from muse_cli.workspace.repository import git_path
+from muse_cli.workspace.repository import git_path, set_setting
+from muse_cli.workspace.sources import LESSONS
 from muse_cli.workspace.templates import template
 
 _SHELL = lazy(r"#!\s*\S*?(?:/env\s+)?(?:/|\b)(?:ba|da|z|k)?sh\b")
@@ -46,24 +48,83 @@ def install_git(workspace: Workspace, *, remove: bool = False, dry_run: bool = F
             notes.append(f"core.hooksPath puts the hook in {shared}, which may be shared.")
     block = _block(workspace, private=in_git_folder)
     change = _remove_hook if remove else _add_hook
-    return Installed("git", notes, change(workspace, hook, block, dry_run))
+    changes = change(workspace, hook, block, dry_run) + _set_up_merging(workspace, remove, dry_run)
+    if not remove and any(one.path.endswith(".gitattributes") for one in changes):
+        notes.append("Commit .gitattributes. Each clone runs `muse install git` once for itself.")
+    return Installed("git", notes, changes)
+
+
+def _this_python() -> tuple[str, str]:
+    """For git clients with a bare PATH: a test that this installation is still there, and muse."""
+    # -P keeps a muse_cli folder in the repository from being imported instead.
+    python = f"{shell_word(Path(sys.executable).as_posix())} -P"
+    return f'{python} -c "import muse_cli" 2>/dev/null', f"{python} -m muse_cli"
+
+
+def _folder(workspace: Workspace, path: Path) -> str:
+    folder = path.relative_to(workspace.top_of_root).as_posix()
+    if not folder.isprintable():
+        raise MuseError("bad-path", "the workspace's path has a control character", "Rename it.")
+    return folder
 
 
 def _block(workspace: Workspace, *, private: bool) -> list[str]:
-    """A hook that only this clone has may name this Python, for git clients with a bare PATH."""
-    folder = workspace.root.relative_to(workspace.top_of_root).as_posix()
-    if not folder.isprintable():
-        raise MuseError("bad-path", "the workspace's path has a control character", "Rename it.")
-    python = shell_word(Path(sys.executable).as_posix())
-    # -P keeps a muse_cli folder in the repository from being imported instead.
-    fallback = (
-        f'{python} -P -c "import muse_cli" 2>/dev/null || return 2; {python} -P -m muse_cli "$@"'
+    """Only a hook that no other clone has may name a path of this machine."""
+    is_there, muse = _this_python()
+    fallback = f'{is_there} || return 2; {muse} "$@"' if private else "return 2"
+    folder = shell_word(_folder(workspace, workspace.root))
+    return split_lines(template("pre-commit", folder=folder, fallback=fallback))
+
+
+def _set_up_merging(workspace: Workspace, remove: bool, dry_run: bool) -> tuple[Change, ...]:
+    """The attributes travel with the repository. The driver is each clone's own setting."""
+    assert workspace.checkout
+    is_private = Git(workspace).is_ignored(_folder(workspace, workspace.root / ".muse/role.md"))
+    if is_private and not remove:
+        return ()
+    is_there, muse = (part.replace("%", "%%") for part in _this_python())
+    arguments = "merge-driver -- %O %A %B %P"
+    driver = (
+        f"if command -v muse >/dev/null 2>&1; then muse {arguments}; "
+        f"elif {is_there}; then {muse} {arguments}; "
+        "else git merge-file -L ours -L base -L theirs %A %O %B; fi"
     )
-    return split_lines(
-        template(
-            "pre-commit", folder=shell_word(folder), fallback=fallback if private else "return 2"
+    shared = workspace.relative(workspace.checkout / ".gitattributes")
+    # In a rebase, git reads the attributes of the other branch, which may have none yet.
+    own = workspace.relative(git_path(workspace.checkout, "info/attributes"))
+    block = _attributes(workspace)
+
+    def plan(draft: Draft) -> None:
+        draft.adopt(shared)
+        draft.adopt(own, anywhere=True)
+        for path in (shared, own):
+            old = draft.read(path)
+            if new := set_block(old, path, block, remove=remove, at=0):
+                draft.write(path, new)
+            elif old:
+                draft.delete(path)
+
+    changes = edit(workspace, plan, dry_run=dry_run)[1]
+    value = None if remove else driver
+    if set_setting(workspace.checkout, "merge.muse.driver", value, dry_run=dry_run):
+        config = workspace.relative(git_path(workspace.checkout, "config"))
+        diff = (
+            f"--- a/{config}\n+++ b/{config}\n{'-' if remove else '+'}merge.muse.driver = {driver}"
         )
-    )
+        changes += (Change(config, "edited", diff * dry_run),)
+    return changes
+
+
+def _attributes(workspace: Workspace) -> list[str]:
+    top, root = workspace.top_of_root, workspace.root
+    places = {root / ".muse": "/**/*.md", workspace.memory_dir: "/**/*.md", root / LESSONS: ""}
+    lines = []
+    for path, rest in places.items():
+        if path.is_relative_to(top) and path != top:
+            # A pattern ends at a space, and has wildcards of its own.
+            name = "".join("?" if one in " *?[\\" else one for one in _folder(workspace, path))
+            lines.append(f"/{name}{rest} merge=muse")
+    return [f"# >>> muse {_folder(workspace, root)}", *lines, "# <<< muse"]
 
 
 def _can_take_block(hook: Path) -> bool:

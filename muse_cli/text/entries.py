@@ -60,6 +60,12 @@ def statement_id(text: str) -> str:
     return short_id("statement", words_key(text))
 
 
+def time_in(title: str) -> str:
+    """The HH:MM of an entry's heading, its last if it ends in one; empty if it has none."""
+    found = _TIME.search(title[-8:]) or _TIME.search(title)
+    return f"{int(found[1]):02}:{found[2]}" if found else ""
+
+
 def entry_starts(document: Document, roles: Collection[str]) -> list[Block]:
     """The headings that begin an entry. `## Next steps` and the like go on with the one above."""
     headings = document.headings()
@@ -93,8 +99,7 @@ def read_entries(document: Document, path: str, date: str, roles: Collection[str
     for group, following in zip(groups, [*groups[1:], None], strict=False):
         first, context = group[0]
         title = first.text if first.kind == "heading" else ""
-        if found := _TIME.search(title[-8:]) or _TIME.search(title):
-            time = max(time, f"{int(found[1]):02}:{found[2]}")
+        time = max(time, time_in(title))
         kind, mark, branch, head = _describe(group)
         if kind:
             end = document.filled_end(

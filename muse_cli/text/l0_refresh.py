@@ -48,13 +48,13 @@ def refresh_l0(
         _status(before.status, work) if status is None else field_text(status),
     )
     new = fit(current if after == before else after.join())
-    typed = [*_typed_clauses(before.priority), *_typed_clauses(before.status)]
+    typed = [*typed_clauses(before.priority), *typed_clauses(before.status)]
     kept = [old] if any(words not in new for words in [*typed, before.version]) else []
     kept += [words for words in (priority, status) if words and field_text(words) not in new]
     return new, kept
 
 
-def _typed_clauses(field: str) -> list[str]:
+def typed_clauses(field: str) -> list[str]:
     typed = field.partition(_BLOCKER)[0].rstrip("; ")
     if typed in (NO_PRIORITY, NO_BLOCKERS) or typed.startswith(_NEXT):
         return []

@@ -93,6 +93,16 @@ def git_path(checkout: Path | None, name: str) -> Path:
         return Path(os.path.normpath(checkout / git.rev_parse("--git-path", name)))
 
 
+def set_setting(checkout: Path, name: str, value: str | None, *, dry_run: bool = False) -> bool:
+    """Set one of this clone's git settings, or with None unset it. True if that is a change."""
+    with repository_at(checkout, f"set {name}") as git:
+        if git.config("--local", "--default", "", "--get", name) == (value or ""):
+            return False
+        if not dry_run:
+            git.config("--local", *(("--unset-all", name) if value is None else (name, value)))
+        return True
+
+
 def paths_ever_tracked(checkout: Path, candidates: Sequence[str]) -> set[str]:
     """Those of `candidates` that some commit behind HEAD has had."""
     with repository_at(checkout, "read the history") as git:

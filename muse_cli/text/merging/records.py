@@ -1,0 +1,99 @@
+"""Records, such as items and directives, whose state merges apart from their words."""
+
+from muse_cli.text.patterns import lazy
+from muse_cli.text.words import similar, terms, words_key
+
+_REMARK = r"\((?:dropped|superseded by|received)\b.{0,400}\)"
+_STATE = lazy(rf"\[[ xX/-]\](?!\()|✅ done\b|[🔲⬜☐⏳✅🟡\ufe0f]|~~|{_REMARK}")
+_REMARKS = lazy(_REMARK)
+_CLOSED = lazy(r"\[[xX-]\](?!\()|✅|~~")
+_OPEN = lazy(r"\[[ /]\](?!\()|[🔲⬜☐⏳🟡]")
+_RECORD = lazy(r"\s*+(?:[-*+]\s|\d{1,9}[.)]\s|[🔲⬜☐✅📡|])")
+
+
+def identity(line: str) -> str:
+    """A line without its state, so that a tick is not a change of words."""
+    indent = line[: len(line) - len(line.lstrip(" \t"))] if line.strip() else ""
+    return indent + " ".join(_STATE.sub(" ", line).split())
+
+
+def is_closed(line: str) -> bool:
+    return bool(_CLOSED.search(line)) and not _OPEN.search(line[:12])
+
+
+def further_along(one: str, other: str) -> str:
+    """Of two states of one line, the more finished, with the remarks of both."""
+    loser, winner = sorted(
+        (one, other), key=lambda line: (is_closed(line), len(line.rstrip()), "[/]" in line)
+    )
+    words = winner.rstrip()
+    extra = [
+        remark
+        for remark in _REMARKS.findall(loser)
+        if remark not in winner and "received" not in remark
+    ]
+    return " ".join([words, *extra]) + winner[len(words) :]
+
+
+def carry_tick(ticked: str, lines: list[str]) -> list[str]:
+    """One side ticked a line that the other reworded into `lines`, or took out."""
+    wanted = terms(words_key(identity(ticked)))
+    for index, line in enumerate(lines):
+        found = terms(words_key(identity(line)))
+        if _RECORD.match(line) and (found == wanted or similar(wanted, found)):
+            closed = _OPEN.sub(lambda mark: "[x]" if mark[0][0] == "[" else "✅", line, 1)
+            remarks = " ".join(_REMARKS.findall(ticked))
+            if remarks or not is_closed(closed):
+                break  # its reason, or its tick, has no place in the new line
+            return [*lines[:index], closed, *lines[index + 1 :]]
+    return [*lines, ticked]
+
+
+def are_records(lines: list[str]) -> bool:
+    """Whether `lines` are only headings, and records with their details."""
+    in_record = False
+    for line in filter(str.strip, lines):
+        if _RECORD.match(line) or line.startswith("#"):
+            in_record = not line.startswith("#")
+        elif not (in_record and line.startswith((" ", "\t", ">"))):
+            return False
+    return True
+
+
+def union(ours: list[str], theirs: list[str]) -> list[str]:
+    """What both sides added at one place: each record once, under its own heading."""
+    sections = _sections(ours)
+    for heading, records in _sections(theirs).items():
+        own = sections.setdefault(heading, [])
+        places = {_words(record): index for index, record in enumerate(own)}
+        for record in records:
+            if (index := places.get(_words(record))) is None:
+                own.append(record)
+            elif len(own[index]) == len(record):
+                own[index] = list(map(further_along, own[index], record))
+    merged = [line for records in sections.values() for record in records for line in record]
+    # The gap before whatever follows, where either side left one.
+    return merged + [line for line in (ours[-1:] + theirs[-1:]) if not line.strip()][:1]
+
+
+def _words(record: list[str]) -> tuple[str, ...]:
+    return tuple(identity(line) for line in record if line.strip())
+
+
+def _sections(lines: list[str]) -> dict[str, list[list[str]]]:
+    """A record is a line with the gap before it and the details under it."""
+    sections: dict[str, list[list[str]]] = {"": []}
+    records, gap = sections[""], []
+    for line in lines:
+        if not line.strip():
+            gap.append(line)
+            continue
+        if line.startswith("#"):
+            key = line.strip()
+            records = sections.setdefault(key + str(len(sections)) * (key in sections), [])
+        if records and line.startswith((" ", "\t", ">")):
+            records[-1] += [*gap, line]
+        else:
+            records.append([*gap, line])
+        gap = []
+    return sections
