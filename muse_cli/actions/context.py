@@ -85,7 +85,7 @@ def context(
     ]
     # A role file is meant to change from one session to the next.
     steady = [one for one in (*by_host, *in_brief) if one.name not in workspace.roles.values()]
-    volatile = [finding for one in steady for finding in judge.volatile_lines(one)]
+    volatile = list(dict.fromkeys(line for one in steady for line in judge.volatile_lines(one)))
     lands = host.brief_lands if installed else "command"
     segments = [
         Segment("front", "system", "system prompt and tools", None),
@@ -100,10 +100,7 @@ def context(
     findings = [
         *_cuts(host, files, by_host),
         *(_brief_cut(workspace, host, brief) if brief and not installed else ()),
-        *(
-            _with_remedy(one, host, in_brief, installed)
-            for one in judge.duplicates(by_host + in_brief)
-        ),
+        *judge.duplicates(by_host + in_brief, _same_file_fix(host, installed)),
         *(finding for one in by_host for finding in judge.buried_rules(one)),
         *volatile,
     ]
@@ -235,8 +232,8 @@ def _brief_cut(workspace: Workspace, host: Host, brief: Brief) -> Iterator[Findi
         yield Finding("cut-off", "error", workspace.roles[brief.role], 1, message, fix)
 
 
-def _with_remedy(finding: Finding, host: Host, in_brief: list[Sent], installed: bool) -> Finding:
-    """A hook's brief leaves out the files that the host loads. `muse resume` cannot know them."""
-    if installed or not any(f"at {one.name}:" in finding.message for one in in_brief):
-        return finding
-    return finding._replace(fix=f"A hook's brief leaves this file out: muse install {host.name}")
+def _same_file_fix(host: Host, installed: bool) -> str:
+    """A hook's brief leaves out the files that the host loads whole. `resume` cannot know them."""
+    if installed:
+        return "Shorten it: the brief leaves out a file that the host loads whole."
+    return f"A hook's brief leaves this file out: muse install {host.name}"

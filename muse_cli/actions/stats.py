@@ -5,7 +5,14 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from muse_cli.actions.roles import known_role
-from muse_cli.actions.tuning import CALL_TOKENS, FEWEST_SESSIONS, Advice, Targets, advise
+from muse_cli.actions.tuning import (
+    CALL_TOKENS,
+    FEWEST_SESSIONS,
+    Advice,
+    Targets,
+    advise,
+    resident_sections,
+)
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.text.pins import mark_kept
 from muse_cli.text.usage import Record, Session, group_sessions, read_records
@@ -65,6 +72,7 @@ class Stats(NamedTuple):
 
 class Applied(NamedTuple):
     pinned: list[Advice]
+    displaced: list[str]  # the sections that left the brief to make room; unknown in a dry run
     advice: list[Advice]  # what is left to do by hand
     too_few_sessions: dict[str, int]
     changes: tuple[Change, ...]
@@ -81,14 +89,12 @@ def stats(
     if call_tokens < 0:
         raise UsageError("usage", f"--call-tokens is {call_tokens}", "Give 0 or more.")
     role = None if role is None else known_role(workspace, role)
-    every, strays = group_sessions(read_records(read_counters(workspace)))
-    sessions = [session for session in every if role in (None, session.brief.role)]
+    every, strays = _sessions(workspace)
+    sessions = _of_role(every, role)
     fetches = [fetch for session in sessions for fetch in session.fetches]
     fetches += [fetch for fetch in strays if role in (None, fetch.role)]
     briefs = [session.brief for session in sessions]
-    by_role = {
-        name: [one for one in sessions if one.brief.role == name] for name in workspace.roles
-    }
+    by_role = {name: _of_role(sessions, name) for name in workspace.roles}
     targets = Targets(workspace)
     with Catalog(workspace) as catalog:
         advice = [
@@ -132,7 +138,9 @@ def _repeated(targets: Targets, sessions: list[Session], fetches: list[Record]) 
     return sorted(repeats, key=lambda one: (-one.sessions, -one.fetches))[:_MOST_REPEATS]
 
 
-def apply_advice(workspace: Workspace, found: Stats, *, dry_run: bool = False) -> Applied:
+def apply_advice(
+    workspace: Workspace, found: Stats, now: datetime, *, dry_run: bool = False
+) -> Applied:
     """Only pins are applied: they add a comment, and move nothing."""
     pins = [one for one in found.advice if one.action == "pin"]
 
@@ -141,9 +149,34 @@ def apply_advice(workspace: Workspace, found: Stats, *, dry_run: bool = False) -
             if draft.exists(path):
                 draft.write(path, mark_kept(draft.read(path), block))
 
+    roles = [] if dry_run else list(dict.fromkeys(pin.role for pin in pins))
+    before = _resident(workspace, roles, now)
     changes = edit(workspace, plan, dry_run=dry_run)[1] if pins else ()
+    after = _resident(workspace, roles, now)
+    displaced = list(dict.fromkeys(ref for role, ref in before if (role, ref) not in after))
     rest = [one for one in found.advice if one.action != "pin"]
-    return Applied(pins, rest, found.too_few_sessions, changes)
+    return Applied(pins, displaced, rest, found.too_few_sessions, changes)
+
+
+def _resident(workspace: Workspace, roles: list[str], now: datetime) -> list[tuple[str, str]]:
+    if not roles:
+        return []
+    sessions = _sessions(workspace)[0]
+    with Catalog(workspace) as catalog:
+        return [
+            (role, ref)
+            for role in roles
+            if (own := _of_role(sessions, role))
+            for ref in resident_sections(catalog, own, now)
+        ]
+
+
+def _sessions(workspace: Workspace) -> tuple[list[Session], list[Record]]:
+    return group_sessions(read_records(read_counters(workspace)))
+
+
+def _of_role(sessions: list[Session], role: str | None) -> list[Session]:
+    return [session for session in sessions if role in (None, session.brief.role)]
 
 
 def reset_counters(workspace: Workspace) -> Reset:

@@ -200,6 +200,16 @@ def advise(
     ]
 
 
+def resident_sections(catalog: Catalog, sessions: Sequence[Session], now: datetime) -> list[str]:
+    """The refs of the sections that the role's usual brief holds whole."""
+    brief, targets = (
+        _UsualBrief(catalog, sessions[-RECENT_SESSIONS:], now),
+        Targets(catalog.workspace),
+    )
+    sections = (section for path in brief.pieces for section in targets.sections(path))
+    return [section.ref for section in sections if brief.holds(section)]
+
+
 def _within_room(brief: _UsualBrief, pins: list[Advice]) -> Iterator[Advice]:
     """Those that save most for each token of the brief go first."""
     room = brief.room_for_pins

@@ -103,7 +103,7 @@ def stats(
         return
     found = action.stats(workspace, clock.now(), role=role, call_tokens=call_tokens)
     if apply or dry_run:
-        applied = action.apply_advice(workspace, found, dry_run=dry_run)
+        applied = action.apply_advice(workspace, found, clock.now(), dry_run=dry_run)
         _report(workspace, applied, applied_screen, as_json, dry_run)
     else:
         _report(workspace, found, stats_screen, as_json)

@@ -80,7 +80,9 @@ def _findings(findings: list[Finding], size: Size | None) -> list[Line]:
         alike = list(group)
         for one in alike[:_MOST_ALIKE]:
             style = "red" if one.level == "error" else "yellow"
-            lines += paragraph(f"{one.path}:{one.line}: {one.code}: {one.message}", size, style)
+            text = f"{one.path}:{one.line}: {one.code}: {one.message}"
+            first, *rest = paragraph(text, size, style, "  ")
+            lines += [first[1:], *rest]  # a hanging indent
         if len(alike) > _MOST_ALIKE:
             more = f"and {len(alike) - _MOST_ALIKE:,} more; --json lists them all"
             lines += paragraph(more, size, indent="  ")

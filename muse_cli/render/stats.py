@@ -31,6 +31,10 @@ def stats_screen(stats: Stats, size: Size | None) -> list[Line]:
 
 def applied_screen(applied: Applied, size: Size | None) -> list[Line]:
     lines = [line for pin in applied.pinned for line in _one_advice(pin, size, "Pinned")]
+    if applied.displaced:
+        refs = ", ".join(map(shell_word, applied.displaced))
+        left = f"To make room, the brief no longer holds all of {refs}."
+        lines += paragraph(f"{left} If they are missed, later counts will show it.", size, "yellow")
     if applied.pinned:
         undo = "To unpin, delete the <!-- muse:keep --> comment."
         lines += paragraph(undo, size, "dim")

@@ -8,17 +8,17 @@ from muse_cli.text.safe import count, one_line, shell_word
 
 _FRESHNESS = {"fresh": "green", "stale": "bold red", "missing": "bold red", "ahead": "yellow"}
 _NAME_COLUMNS = 16
-_FIGURE_COLUMNS = 48  # of a role's row, without its name and its bar
+_FIGURE_COLUMNS = 53  # of a role's row, without its name and its bar
 _WIDE_BAR = 28
 
 
-def status_screen(status: Status, size: Size | None) -> list[Line]:
-    """On a short terminal, the L0 lines give way before the roles do."""
-    for l0_rows in (4, 2, 1, 0):
+def status_screen(status: Status, size: Size | None, *, scrolls: bool = True) -> list[Line]:
+    """On a short terminal the L0 lines are shortened. They go only if it cannot scroll."""
+    for l0_rows in (4, 2, 1) if scrolls else (4, 2, 1, 0):
         lines = _screen(status, size, l0_rows)
         if size is None or len(lines) < size.rows:
-            return lines
-    return _screen(status, size, 1)  # it scrolls anyway
+            break
+    return lines
 
 
 def _screen(status: Status, size: Size | None, l0_rows: int) -> list[Line]:
@@ -29,9 +29,10 @@ def _screen(status: Status, size: Size | None, l0_rows: int) -> list[Line]:
         return [*lines, [Span("No roles yet. Run: "), Span("muse role add build", "green")]]
     name_room = max(4, *(cells(role.role) for role in status.roles))
     name_room = min(name_room, _NAME_COLUMNS) if size else name_room
-    bar_room = max(min((size.columns if size else 80) - name_room - _FIGURE_COLUMNS, 20), 3)
+    bar_room = max(min((size.columns if size else 80) - name_room - _FIGURE_COLUMNS, 20), 4)
     scale = f"file / {status.roles[0].budget:,}" if bar_room >= 12 else "file"
-    header = f"{'role':{name_room}}  L0       {scale:{bar_room}}  tokens  open  P0  waits  handoff"
+    figures = "tokens  open  P0  directives  handoff"
+    header = f"{'role':{name_room}}  L0       {scale:{bar_room}}  {figures}"
     lines.append([Span(header, "dim")])
     for role in status.roles:
         lines.append(_role_row(role, status.date, name_room, bar_room))
@@ -50,7 +51,7 @@ def _role_row(role: RoleStatus, today: str, name_room: int, bar_room: int) -> Li
         Span(f"{role.tokens:8,}", "red" * (fullness > 1)),
         _figure(role.open_items, 6, ""),
         _figure(role.p0_items, 4, "bold red"),
-        _figure(role.directives, 7, "bold yellow"),
+        _figure(role.directives, 12, "bold yellow"),
         Span(f"  {_age(role.last_handoff, today)}", "dim" * (not role.last_handoff)),
     ]
 

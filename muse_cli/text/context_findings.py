@@ -82,8 +82,11 @@ def cut_off(name: str, text: str, cut_bytes: int, limit: str) -> Finding:
     return Finding("cut-off", "error", name, line, f"{lost} never sent: {limit}", fix)
 
 
-def duplicates(files: Sequence[Sent]) -> Iterator[Finding]:
-    """One finding for each pair of files, at the first line that the later one repeats."""
+def duplicates(files: Sequence[Sent], same_file_fix: str) -> Iterator[Finding]:
+    """One finding for each pair of files, at the first line that the later one repeats.
+
+    `same_file_fix` is for a file that both the host and the brief send.
+    """
     first_seen: dict[str, tuple[Sent, int]] = {}
     for file in files:
         places: dict[str, tuple[int, int]] = {}
@@ -103,9 +106,10 @@ def duplicates(files: Sequence[Sent]) -> Iterator[Finding]:
                 tokens[other.name] = tokens.get(other.name, 0) + token_weight(line)
         for name, (number, at) in places.items():
             what = f"{count(lines[name], 'line')} ({tokens[name]:,.0f} tokens) loaded twice"
-            where = f"{name}:{at}" + " and in the brief" * (not file.by_host)
-            message = f"{what}: {'also ' * file.by_host}at {where}"
-            yield Finding("duplicate", "warning", file.name, number, message, "Keep one copy.")
+            where, fix = f"also at {name}:{at}", "Keep one copy."
+            if name == file.name and not file.by_host:
+                where, fix = "by the host, and in the brief", same_file_fix
+            yield Finding("duplicate", "warning", file.name, number, f"{what}: {where}", fix)
 
 
 def buried_rules(file: Sent) -> Iterator[Finding]:

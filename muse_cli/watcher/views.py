@@ -65,7 +65,7 @@ class ScreenView(View):
     def redraw(self) -> None:
         size = terminal_size() or Size(80, 24)
         if self._status:
-            lines = status_screen(self._status, size._replace(rows=size.rows - 3))
+            lines = status_screen(self._status, size._replace(rows=size.rows - 3), scrolls=False)
         else:
             lines = paragraph(self._error, size, "red")
         lines = [*lines[: max(size.rows - 3, 1)], []]
