@@ -10,6 +10,7 @@ CONFIG_FILE = ".muse/config.toml"
 PATHS_FILE = ".muse/paths.md"
 
 _PATH_SETTING = lazy(r"(?i)[\s*`>-]*+(MEMORY_ROOT|STRATEGY_PATH)[\s*`]*+[:：=](.*)")
+_FLAT_LINE = lazy(r'(?:([a-z_]+) *= *(?:([1-9][0-9]*)|(true|false)|"([^"\\]*)"))? *(?:#.*)?')
 _EXPECTED = {int: "a whole number above 0", str: "text in quotes", bool: "true or false"}
 
 
@@ -25,10 +26,8 @@ class Config(NamedTuple):
 
 def parse_config(text: str) -> tuple[Config, list[MuseError]]:
     """The settings that could be read, and what is wrong with the rest."""
-    import tomllib
-
     try:
-        table = tomllib.loads("\n".join(split_lines(text)))
+        table = _read_toml(split_lines(text))
     except (ValueError, RecursionError) as error:
         hint = 'Mend that line. Text needs straight quotes, as in default_role = "build".'
         return Config(), [MuseError("bad-config", f"{CONFIG_FILE} is not TOML: {error}", hint)]
@@ -46,6 +45,20 @@ def parse_config(text: str) -> tuple[Config, list[MuseError]]:
         else:
             values[key] = value.strip() if kind is str else value
     return Config(**values), faults
+
+
+def _read_toml(lines: list[str]) -> dict[str, Any]:
+    """The usual flat file is read here: importing tomllib takes a tenth of a hook's time."""
+    table: dict[str, Any] = {}
+    for line in lines:
+        found = _FLAT_LINE.fullmatch(line) if line.isprintable() else None
+        if not found or found[1] in table:
+            import tomllib
+
+            return tomllib.loads("\n".join(lines))
+        if key := found[1]:
+            table[key] = int(found[2]) if found[2] else found[3] == "true" if found[3] else found[4]
+    return table
 
 
 def parse_paths(text: str) -> dict[str, str]:
