@@ -16,7 +16,23 @@ lint: $(READY)  ## Style, types and layers
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# In an installation of its own: an editable one slows the bare Python that it is compared with.
+.PHONY: bench
+bench: $(READY)  ## Speed and brief size; ARGS=--peers adds qmd and basic-memory
+	@$(PYTHON) -m venv .venv/bench
+	@.venv/bench/bin/pip install --quiet . rs-bpe >&2
+	@.venv/bench/bin/python -m benchmarks.speed $(ARGS)
+
 $(READY): pyproject.toml
 	@$(PYTHON) -m venv .venv
 	@$(BIN)/pip install --quiet --editable '.[dev]' >&2
 	@touch $@
+
+HOST_PACKAGES ?= .venv/hosts
+CLIENTS := @openai/codex@0.177.3 @google/gemini-cli@0.72.0 opencode-ai@1.19.5
+
+.PHONY: hosts
+
+hosts: $(READY)  ## Drive the real Codex, Gemini CLI and OpenCode against a mock model (Linux, Node 20)
+	npm install --prefix $(HOST_PACKAGES) --ignore-scripts --no-audit --no-fund $(CLIENTS)
+	HOST_PACKAGES=$(HOST_PACKAGES) unshare --map-root-user --net $(BIN)/pytest -v tests/real_hosts/proof.py

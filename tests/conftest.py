@@ -25,6 +25,7 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / ".config"))
     monkeypatch.setenv("HOME", str(home))
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # hundreds of processes start
     monkeypatch.setenv("MUSE_NOW", NOW)
     monkeypatch.setenv("MUSE_DEBUG", "1")
     monkeypatch.setenv("PATH", Project.search_path())

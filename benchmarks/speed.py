@@ -1,0 +1,108 @@
+"""How fast muse is, and how much its brief keeps, on synthetic workspaces. `make bench` runs it.
+
+    python -m benchmarks.speed [--logs 100 1000 10000] [--runs 15] [--peers] [--only briefs]
+
+It times the `muse` that is installed beside this Python.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import peers
+from benchmarks.timing import Job, report, run
+from benchmarks.workspaces import NOW, generate
+
+MUSE = str(Path(sys.executable).with_name("muse"))
+QUESTION = "what did we decide about the cache timeout last week?"
+PROMPT = "The webhook worker hits a timeout during the invoice migration, can you add a backoff?"
+_SMALL_SIZES = (2, 10)
+
+
+def jobs(root: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
+    def payload(session: str, **fields: str) -> str:
+        return json.dumps({"session_id": session, "cwd": str(root), **fields})
+
+    def clear_caches(_: int) -> None:
+        shutil.rmtree(root / ".muse/.local", ignore_errors=True)
+
+    def new_session(_: int) -> None:
+        time.sleep(0.05)  # a file written within the clock's last tick is read again
+        run([MUSE, "resume", "build"], root, environment)
+
+    def edit_a_log(number: int) -> None:
+        with open(max(root.glob("memory/*.md")), "a") as log:
+            log.write(f"- One more line, number {number}\n")
+
+    builds = max(runs // 5, 1)
+    search, hook = [MUSE, "search", peers.QUERY], [MUSE, "hook", "claude"]
+    yield Job("first `resume`", [MUSE, "resume"], builds, prepare=clear_caches, expect="Start here")
+    yield Job("first index", search, builds, prepare=clear_caches, expect="memory/")
+    for command in ("resume", "todo"):
+        run([MUSE, command], root, environment)
+    yield Job("`--version` (Typer alone)", [MUSE, "--version"], runs, expect="muse")
+    yield Job(
+        "`hook … start`",
+        [*hook, "start"],
+        runs,
+        lambda n: payload(f"s{n}", source="startup"),
+        expect="Start here",
+    )
+    yield Job("`hook … prompt`", [*hook, "prompt"], runs, lambda n: payload(f"s{n}", prompt=PROMPT))
+    yield Job("`resume`", [MUSE, "resume", "build"], runs, expect="Start here")
+    yield Job("`l0 check`", [MUSE, "l0", "check"], runs, expect="stale")
+    yield Job("`todo`", [MUSE, "todo"], runs, expect="P0")
+    yield Job("`search`", search, runs, expect="memory/")
+    yield Job("`ask`", [MUSE, "ask", QUESTION], runs)
+    yield Job("`search` just after an edit", search, runs, prepare=edit_a_log, expect="memory/")
+    yield Job(
+        "`resume` just after an edit",
+        [MUSE, "resume"],
+        runs,
+        prepare=edit_a_log,
+        expect="Start here",
+    )
+    bye = [MUSE, "bye", "build", "-m", "Tuned it", "--done", "Profiled", "--next", "Tune again"]
+    yield Job("`bye`", bye, runs, prepare=new_session, expect="Saved")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--logs", type=int, nargs="+", default=[100, 1000, 10000])
+    parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument(
+        "--peers", action="store_true", help="also qmd and basic-memory, at 1,000 logs"
+    )
+    parser.add_argument("--only", choices=["speed", "briefs"])
+    options = parser.parse_args()
+    # Generated elsewhere: a child's peak memory starts from its parent's.
+    with TemporaryDirectory() as name, get_context("spawn").Pool(1) as pool:
+        scratch = Path(name)
+        environment = {"PATH": os.environ["PATH"], "HOME": name, "LANG": "C.UTF-8", "MUSE_NOW": NOW}
+        for logs in options.logs if options.only != "briefs" else ():
+            root = scratch / f"speed-{logs}"
+            pool.apply(generate, (root, logs))
+            print(f"\n| {logs:,} logs | Ratio | Time | Peak memory |\n|---|---|---|---|")
+            for job in jobs(root, environment, options.runs):
+                report(job, root, environment)
+            peers.time_grep(root, environment, options.runs)
+            if options.peers and logs == 1000:
+                peers.time_peers(root, scratch, options.runs)
+        if options.only != "speed":
+            from benchmarks.briefs import HEADER, report_briefs
+
+            print(f"\n{HEADER}")
+            for logs in (*_SMALL_SIZES, *options.logs):
+                root = scratch / f"briefs-{logs}"
+                report_briefs(MUSE, root, environment, logs, generate(root, logs))
+
+
+if __name__ == "__main__":
+    main()
