@@ -11,20 +11,20 @@ import argparse
 import os
 import random
 from datetime import datetime, timedelta
-from functools import cache
 from itertools import product
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from muse_cli.actions.ask import ask
+from muse_cli.actions.ask import Answer, ask
 from muse_cli.actions.resume import resume
 from muse_cli.actions.show import show
 from muse_cli.actions.stats import apply_advice, reset_counters, stats
 from muse_cli.actions.tuning import CALL_TOKENS
 from muse_cli.render.recall import answer_text
 from muse_cli.text.tokens import estimate_tokens
+from muse_cli.workspace.counters import count_brief, count_hits
 from muse_cli.workspace.discovery import open_workspace
 from muse_cli.workspace.host_session import HOST_SESSION_VARIABLES
 
@@ -134,19 +134,20 @@ def stream(
 
 
 class Agent:
-    """With `remembers`, each command runs once: the files do not change within a stream."""
+    """A repeated command would give the same result, so it is counted again but not run again."""
 
-    def __init__(self, root: Path, *, everything: bool = False, remembers: bool = True) -> None:
-        self._workspace, self._everything = open_workspace(root), everything
-        commands = (self._brief, self._ask, self._show)
-        self._start, *self._fetches = map(cache, commands) if remembers else commands
+    def __init__(self, root: Path) -> None:
+        self._workspace = open_workspace(root)
+        self._answers: dict[Topic, Answer] = {}
 
-    def replay(self, sessions: list[list[Topic]]) -> Cost:
-        tokens = fetches = 0
+    def replay(self, sessions: list[list[Topic]], *, everything: bool = False) -> Cost:
+        brief = resume(self._workspace, ROLE, NOW, full=everything, opens_session=False)
+        tokens = len(sessions) * (brief.tokens.full_load if everything else brief.tokens.used)
+        fetches = 0
         for questions in sessions:
-            seen, cost = self._start()
-            tokens += cost
-            for topic, fetch in product(questions, self._fetches):
+            count_brief(self._workspace, ROLE, "", brief.tokens, None, ())
+            seen = brief.text
+            for topic, fetch in product(questions, (self._ask, self._show)):
                 if topic.fact not in seen:
                     text = fetch(topic)
                     seen += text
@@ -155,12 +156,12 @@ class Agent:
             assert all(topic.fact in seen for topic in questions)
         return Cost(tokens / len(sessions), fetches / len(sessions))
 
-    def _brief(self) -> tuple[str, int]:
-        brief = resume(self._workspace, ROLE, NOW, full=self._everything)
-        return brief.text, brief.tokens.full_load if self._everything else brief.tokens.used
-
     def _ask(self, topic: Topic) -> str:
-        return answer_text(ask(self._workspace, topic.question, NOW, role=ROLE))
+        if answer := self._answers.get(topic):
+            count_hits(self._workspace, "ask", answer.hits, ROLE, answer.layer)
+        else:
+            answer = self._answers[topic] = ask(self._workspace, topic.question, NOW, role=ROLE)
+        return answer_text(answer)
 
     def _show(self, topic: Topic) -> str:
         return show(self._workspace, topic.ref).text
@@ -174,15 +175,16 @@ def simulate(
     with TemporaryDirectory() as folder:
         root = Path(folder)
         topics = build_workspace(root, chance, in_notes)
+        agent = Agent(root)
         earlier, later, meanwhile = (stream(topics, sessions, skew, chance) for _ in range(3))
 
         def measure(*, everything: bool = False) -> Cost:
-            cost = Agent(root, everything=everything).replay(later)
+            cost = agent.replay(later, everything=everything)
             reset_counters(open_workspace(root))  # nothing is learned from the measured stream
             return cost
 
         def tune(questions: list[list[Topic]]) -> int:
-            Agent(root, remembers=False).replay(questions)  # every command must be counted
+            agent.replay(questions)
             learned = stats(open_workspace(root), NOW, call_tokens=call_tokens)
             return len(apply_advice(open_workspace(root), learned, NOW).pinned)
 

@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from muse_cli.actions.host_brief import BRIEF_BYTES, FRAME, loaded_constitution
+from muse_cli.actions.install_parts import HostParts
 from muse_cli.actions.resume import Brief, resume
 from muse_cli.actions.status import previewed_role
-from muse_cli.errors import MuseError, UsageError, nearest
+from muse_cli.errors import UsageError, nearest
 from muse_cli.text import context_findings as judge
 from muse_cli.text.context_findings import Sent
 from muse_cli.text.hosts import BRIEF_FILE, HOSTS, Host
@@ -20,8 +20,8 @@ from muse_cli.text.reminder_layout import MOST_TOKENS
 from muse_cli.text.safe import one_line, shorten
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.workspace.discovery import Workspace
-from muse_cli.workspace.host_files import HostFile, host_files, project_folder
-from muse_cli.workspace.reading import read_text
+from muse_cli.workspace.files import Draft
+from muse_cli.workspace.host_files import HostFile, host_files
 from muse_cli.workspace.sources import constitution_paths
 
 _PART_TITLE = lazy(r"(?m)^(?=== .+ ==$)")
@@ -135,11 +135,7 @@ def _choose_host(workspace: Workspace, name: str | None, folder: Path | None) ->
 
 
 def _has_hooks(workspace: Workspace, host: Host) -> bool:
-    with suppress(MuseError):
-        path = workspace.check_inside(project_folder(workspace) / host.hooks.path)
-        text = read_text(path, host.hooks.path) or ""
-        return f"hook {host.name}" in text or (host.hooks.layout == "plugin" and "muse" in text)
-    return False
+    return HostParts(workspace, Draft(workspace), host).is_installed()
 
 
 def _preview(

@@ -29,7 +29,7 @@ class Record(NamedTuple):
 
 
 class Session(NamedTuple):
-    """A brief and what was fetched after it. After a compaction, both are paid for again."""
+    """A brief and what was fetched after it."""
 
     brief: Record
     fetches: list[Record]

@@ -21,7 +21,7 @@ from muse_cli.workspace.discovery import Workspace, open_workspace
 _QUIET_SECONDS = 0.06  # an editor's save is several events, with the file missing between them
 _LONGEST_BURST_SECONDS = 0.3
 _INDEX_SECONDS = 0.25  # at a time, so that a first index delays no change
-_SIGNALS = {"SIGINT": "stop", "SIGTERM": "stop", "SIGHUP": "stop", "SIGWINCH": "resize"}
+_SIGNALS = {"SIGINT": "stop", "SIGTERM": "stop", "SIGHUP": "stop", "SIGWINCH": "redraw"}
 _POLLING = "the system has no file watches left, so muse looks twice a second"
 
 
@@ -39,7 +39,7 @@ def watch(start: Path, as_json: bool) -> None:
         while "stop" not in reasons:
             if "change" in reasons:
                 watcher.look()
-            if "resize" in reasons:
+            if "redraw" in reasons:
                 view.redraw()
             reasons = _wait(calls, 0 if watcher.index_some() else _until_midnight())
 
@@ -57,7 +57,10 @@ class _Watcher:
         try:
             self._workspace, snapshot = self._read(now)
         except (MuseError, OSError) as error:  # a branch may have no workspace; the next one may
-            self._alarms.cover(only_entry(self._root / ".muse"))
+            is_new = self._alarms.cover(only_entry(self._root / ".muse"))
+            if is_new and getattr(error, "code", "") == "no-workspace":
+                self.look()  # it may have come back before the watch was set
+                return
             self._workspace = None
             message = f"{error}. {getattr(error, 'hint', '')}".rstrip()
             self._view.show(None, self._new([Event("error", f"error: {message}")]), now)
@@ -78,11 +81,12 @@ class _Watcher:
 
     def index_some(self) -> bool:
         """True if there is more to do. An index that cannot be written makes no headway."""
-        if self._workspace and self._unindexed:
-            left = warm_index(self._workspace, _INDEX_SECONDS)
-            self._unindexed = left if left < self._unindexed else 0
-            return bool(self._unindexed)
-        return False
+        before, self._unindexed = self._unindexed, 0
+        if self._workspace and before:
+            with suppress(MuseError, OSError):  # a search makes its own index if need be
+                left = warm_index(self._workspace, _INDEX_SECONDS)
+                self._unindexed = left if left < before else 0
+        return bool(self._unindexed)
 
     def _read(self, now: datetime) -> tuple[Workspace, Snapshot]:
         """The watches are set before the files are read, so no change falls between the two."""
