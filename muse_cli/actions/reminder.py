@@ -3,6 +3,7 @@
 This runs before every prompt, so each part is imported only once a cheap test calls for it.
 """
 
+import time
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,7 @@ PROMPTS_BETWEEN_RULES = 6
 
 # A file that changed while the brief was being made may have changed after the brief read it.
 _BRIEF_SECONDS = 3.0
+_FETCHED_SECONDS = 3 * 3600  # a brief that is older was fetched by another conversation
 _RULE_TOKENS = 150
 _RULES = "Standing rules:"
 
@@ -49,7 +51,7 @@ def reminder(
         from muse_cli.actions.reminder_news import add_news
 
         told = add_news(out, workspace, told, *marks)
-    told = _add_rules(out, workspace, told._replace(prompts=told.prompts + 1))
+    told = _add_rules(out, workspace, told)
     # To forget a passage would be to risk repeating it, so a full record ends the recall.
     if len(told.recalled) < MOST_RECALLED and (query := prompt_query(prompt, now.date())):
         from muse_cli.actions.reminder_recall import add_recalled
@@ -78,8 +80,6 @@ def directive_key(share: "Share") -> str:
 def _record(workspace: Workspace, brief: "Brief", host_id: str, recalled: list[str]) -> None:
     if not workspace.config.reminders:
         return
-    import time
-
     stale = [short_id(alert.message) for alert in brief.warnings if alert.code == "stale"]
     told = nothing_told(brief.role)._replace(
         brief=brief.text[:MOST_BRIEF_CHARACTERS],
@@ -90,6 +90,7 @@ def _record(workspace: Workspace, brief: "Brief", host_id: str, recalled: list[s
         tag=brief.latest_tag or "",
         news=[*map(directive_key, brief.directives), *stale],
         recalled=recalled,
+        rules_due=PROMPTS_BETWEEN_RULES,
     )
     save_told(workspace, host_id, told)
 
@@ -100,16 +101,16 @@ def _told_so_far(workspace: Workspace, role: str | None, host_id: str) -> Told:
         return told
     # Some hosts give their hooks a session id, but not the commands that the agent runs.
     fetched = load_told(workspace, "") if host_id else None
-    if fetched and fetched.role == role and fetched.briefed > told.briefed:
+    since = max(told.briefed, time.time() - _FETCHED_SECONDS)
+    if fetched and fetched.role == role and fetched.briefed > since:
         return fetched._replace(recalled=told.recalled)
     return told._replace(role=role, files_mark=0, git_mark=0)
 
 
 def _add_rules(out: Reminder, workspace: Workspace, told: Told) -> Told:
     """The brief has just shown them, so they wait. With no brief, the first prompt gets them."""
-    is_first = not told.brief and told.prompts == 1 and not told.next_rule
-    if told.prompts < PROMPTS_BETWEEN_RULES and not is_first:
-        return told
+    if told.rules_due > 1:
+        return told._replace(rules_due=told.rules_due - 1)
     rules = _rules(workspace, told.role)
     floor, shown = out.room - _RULE_TOKENS, 0
     for offset in range(len(rules)):
@@ -119,9 +120,9 @@ def _add_rules(out: Reminder, workspace: Workspace, told: Told) -> Told:
             break
         shown += 1
     if rules and not shown:  # news took the room, so they are still due
-        return told._replace(prompts=PROMPTS_BETWEEN_RULES)
-    start = 0 if shown == len(rules) else (told.next_rule + shown) % len(rules)
-    return told._replace(prompts=0, next_rule=start + max(len(rules), 1))
+        return told
+    next_rule = (told.next_rule + shown) % max(len(rules), 1)
+    return told._replace(rules_due=PROMPTS_BETWEEN_RULES, next_rule=next_rule)
 
 
 def _rules(workspace: Workspace, role: str) -> list[str]:

@@ -1,14 +1,15 @@
 """The reminder's news: directives and stale warnings that the conversation has not seen."""
 
+from typing import TYPE_CHECKING
+
 from muse_cli.text.reminder_layout import Reminder
-from muse_cli.text.safe import count, one_line, shell_word
+from muse_cli.text.safe import count, one_line, printable, shell_word
 from muse_cli.text.versions import Tag, latest_tag
 from muse_cli.text.words import short_id
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.git import Git
 from muse_cli.workspace.reminder_state import Told
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_cli.text.directive_states import Share
 
@@ -72,6 +73,6 @@ def _add_directives(out: Reminder, shares: "list[Share]", role: str) -> None:
         words = f"Directive {directive.id}{sender} waits for {role}: {directive.title}"
         words += f" — {body}" if body else ""
         tail = f" (muse show {shell_word(directive.id)})"
-        shown += out.add(_TITLE, one_line(words), one_line("." + tail)[1:], most=each)
+        shown += out.add(_TITLE, one_line(words), printable(tail), most=each)
     if rest := len(shares) - shown:
         out.add(_TITLE, f"{count(rest, 'more directive')}: {listing}")

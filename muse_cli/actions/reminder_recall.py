@@ -20,6 +20,7 @@ from muse_cli.workspace.retrieval import rank_passages
 _TITLE = "Earlier notes that may bear on this prompt (muse show PATH:LINES has more):"
 _MOST_PASSAGES = 3
 _DEPTH = 16
+_MOST_DETAILS = 20
 # The host loads these itself, or else the brief shows them.
 _INSTRUCTIONS = ("claude.md", "agents.md")
 
@@ -50,7 +51,7 @@ def _best_passages(index: HurriedIndex, query: Query, role: str, today: date) ->
     eligible = [match for match in ranking.matches if _may_recall(match.row, role)]
     distinct: dict[str, Row] = {}
     for row in bearing_on(ranking._replace(matches=eligible)):
-        if len(distinct) < _MOST_PASSAGES:
+        if len(distinct) < _MOST_PASSAGES and not _is_under_struck_item(index, row):
             distinct.setdefault(key_of(row), row)
     return [_latest_word(index, row, role, today) for row in distinct.values()]
 
@@ -69,6 +70,22 @@ def _may_recall(row: Row, role: str) -> bool:
     is_another_roles = row.layer == "L1" and row.role != role
     is_mechanical = row.layer == "L0" or row.heading.endswith("🔀 Git")
     return not (row.state or row.kind == "heading" or is_another_roles or is_mechanical)
+
+
+def _is_under_struck_item(index: HurriedIndex, row: Row) -> bool:
+    """Only an item's first line is struck through, but its details go with it."""
+    depth = _indent(row)
+    above = index.passages(range(row.id - _MOST_DETAILS, row.id)) if depth else []
+    for other in sorted(above, reverse=True):
+        if _indent(other) < depth:
+            if other.state:
+                return True
+            depth = _indent(other)
+    return False
+
+
+def _indent(row: Row) -> int:
+    return len(row.text) - len(row.text.lstrip())
 
 
 def _neighbours(index: HurriedIndex, row: Row, is_new: Callable[[Row], bool]) -> dict[int, Row]:

@@ -4,6 +4,8 @@ A small memory cannot tell by its own counts that "function" says less than "inv
 occur once. The lists are searched as strings, since building sets would slow every prompt.
 """
 
+from functools import lru_cache
+
 CHATTER, COMMON, SPECIFIC = range(3)
 
 # Talk to the agent, and the routine of editing.
@@ -76,6 +78,7 @@ _COMMON = """
 """
 
 
+@lru_cache(maxsize=512)
 def commonness(word: str) -> int:
     """`word` is in lower case; in a script without spaces, it is a pair of characters."""
     bases = _bases(word) if word.isascii() else (word,)

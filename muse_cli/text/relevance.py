@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import log
 
-from muse_cli.text.everyday_words import CHATTER, SPECIFIC
+from muse_cli.text.everyday_words import SPECIFIC
 from muse_cli.text.prompts import is_character, kind_of
 from muse_cli.text.ranking import Evidence, Match, Ranking, Row
 
@@ -23,23 +23,25 @@ _USUAL_PASSAGE = 200
 _PER_LONGER_PASSAGE = 0.25
 _USUAL_MEMORY = 300
 _PER_LARGER_MEMORY = 0.03
-_SYNONYM = 0.5
+# The share of a word's worth that counts when it is not quite there.
 _LONE_CHARACTER = 0.5
 _FROM_HEADING = 0.7
 _FROM_NEIGHBOUR = 0.4
+# Added for a name, and for two words that stand together.
+_NAME = 0.2
 _PHRASE = 0.15
+# Factors. One ordinary word in common is too often another sense of it.
 _GUIDANCE = 1.2
 _MERE_RECORD = 0.85
-_NAME = 0.2
-_RARE_NAME = 0.75
-_SECOND_WORD = 0.12
 _ONE_WORD = 0.8
+_SECOND_WORD = 0.12  # the least evidence that counts as one
+_RARE_NAME = 0.75
 
 _REFUSALS = (
     *("never", "n't ", "do not", "cannot", "must not", "no longer", "said no", "ruled out"),
     *("rejected", "dropped", "avoid", "instead of", "not use", "banned", "forbid", "deprecated"),
     *("不要", "不能", "不再", "不用", "不接", "不许", "禁止", "没有采用", "放弃", "否决", "避免"),
-    *("ない", "禁止", "금지", "нельзя", "никогда"),
+    *("ない", "금지", "нельзя", "никогда"),
 )
 _OVERRULINGS = (
     *("replac", "supersed", "overrul", "overturn", "revers", "no longer"),
@@ -103,13 +105,14 @@ def weight_of(match: Match, ranking: Ranking) -> float:
         + _PER_LONGER_PASSAGE * _excess(len(row.terms), _USUAL_PASSAGE)
         + _PER_LARGER_MEMORY * _excess(size, _USUAL_MEMORY)
     )
+    # To ask for something that was ruled out by name takes no second word.
     return max(weight, _ENOUGH) if refuses and name >= _RARE_NAME else weight
 
 
 def _best_word(evidence: Sequence[Evidence], worths: Sequence[float]) -> float:
     """Two characters are taken for a word."""
     pairs = zip(evidence, worths, strict=True)
-    characters = sorted(worth for one, worth in pairs if is_character(one.concept))
+    characters = sorted(worth for one, worth in pairs if is_character(one.concept.word))
     return max(*worths, sum(characters[-2:]))
 
 
@@ -126,27 +129,21 @@ def _worth(evidence: Evidence, terms: str, passages: int) -> float:
     for form, worth in evidence.forms:
         if form.needle in terms:
             share = worth / evidence.weight
-            if is_character(evidence.concept) and len(form.term) == 1:
+            if is_character(form.term):
                 share *= _LONE_CHARACTER
-            elif form.strength < 0.7 and not evidence.concept.is_name:
-                share *= _SYNONYM
             return share * _rarity(evidence, passages)
     return 0.0
 
 
 def _phrases(evidence: Sequence[Evidence], row: Row) -> int:
     """Words that stand together in both. Characters do so in every word, so they do not count."""
-    concepts = (one.concept for one in evidence)
-    return sum(
-        f" {first.forms[0].term} {second.forms[0].term} " in row.terms
-        and not is_character(first)
-        and CHATTER not in (kind_of(first), kind_of(second))
-        for first, second in pairwise(concepts)
-    )
+    words = (one.concept for one in evidence if one.forms and not is_character(one.concept.word))
+    terms = (concept.forms[0].term for concept in words)
+    return sum(f" {first} {second} " in row.terms for first, second in pairwise(terms))
 
 
 def _is_guidance(row: Row, text: str) -> bool:
-    is_kept_for_good = row.path.lower().startswith("memor") and "/" not in row.path
+    is_kept_for_good = row.path.lower() in ("memories.md", "memory.md")
     return (
         row.topic in ("decision", "issue")
         or is_kept_for_good
@@ -155,11 +152,11 @@ def _is_guidance(row: Row, text: str) -> bool:
 
 
 def _is_name(evidence: Evidence, row: Row) -> bool:
-    """Of a tool or product. To ask for one that was ruled out takes no second word."""
+    """Of a tool or product, by how the passage writes it."""
     concept = evidence.concept
     word = concept.word.lower()
     start = row.text.lower().find(word)
-    if is_character(concept) or len(word) < 3 or start < 0 or kind_of(concept) == CHATTER:
+    if is_character(word) or len(word) < 3 or start < 0:
         return False
     before, written = row.text[:start].rstrip(" "), row.text[start : start + len(word)]
     is_among_unspaced = before[-1:] > "\u2e7f"

@@ -16,7 +16,7 @@ from muse_cli.workspace.sources import Listing, list_sources
 
 BUILDING = "indexing"  # a file that the background process touches while it works
 
-_SECONDS = 0.04
+_SECONDS = 0.1
 # So few files are read in less time than a second process would take to start on them.
 _FEW_FILES = 64
 _SECONDS_FOR_FEW = 1.0

@@ -32,7 +32,7 @@ class Told(NamedTuple):
     tag: str
     news: list[str]  # keys of the waiting directives and stale warnings that were shown
     recalled: list[str]  # keys of passages
-    prompts: int  # since the rules were last shown
+    rules_due: int  # in how many prompts
     next_rule: int  # where to go on, if they did not all fit
 
 
