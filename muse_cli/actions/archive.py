@@ -1,6 +1,6 @@
 """`muse archive`: finished text is moved, never deleted, and open work stays in sight."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -25,7 +25,8 @@ from muse_cli.workspace.catalog import Catalog
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.files import Change, Draft, edit
 from muse_cli.workspace.git import Git
-from muse_cli.workspace.sources import ROLE_ARCHIVE
+from muse_cli.workspace.replacing import EditedMeanwhileError
+from muse_cli.workspace.sources import ROLE_ARCHIVE, signature
 
 LOG_DAYS = 30
 CARRIED_FILE = "open-items.md"
@@ -138,7 +139,14 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
     }
     carried = _settle_items(catalog, going)
     carried_path = workspace.relative(workspace.memory_dir / CARRIED_FILE)
-    places = {path: _place_for(workspace, draft, path) for path in old if path in going}
+    places = {
+        path: _place_for(workspace, draft, path)
+        for path in old
+        if path in going and draft.exists(path)
+    }
+    # Items were chosen from the catalog. One that was typed since must not leave with its log.
+    if _signatures(workspace, places) != [catalog.listing.get(path) for path in places]:
+        raise EditedMeanwhileError
     if carried:
         title = [] if draft.read(carried_path).strip() else ["# Open items from archived logs", ""]
         draft.write(
@@ -155,6 +163,10 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
         len(carried),
         carried_path if carried else None,
     )
+
+
+def _signatures(workspace: Workspace, paths: Iterable[str]) -> list[int]:
+    return [signature(workspace.locate(path).stat()) for path in paths]
 
 
 def _in_briefs(catalog: Catalog, today: str, branch: str) -> tuple[set[str], set[str]]:

@@ -8,6 +8,7 @@ from muse_cli.actions.agenda import ranked, recent_days, select_items
 from muse_cli.actions.roles import choose_role
 from muse_cli.actions.writing import (
     close_everywhere,
+    day_texts,
     keep_in_log,
     kept_l0_lines,
     log_entry,
@@ -36,7 +37,6 @@ from muse_cli.workspace.catalog import Catalog
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.files import Change, Draft, edit
 from muse_cli.workspace.git import Git
-from muse_cli.workspace.sources import log_path
 
 COMMIT_PREFIX = "memory: "
 
@@ -77,7 +77,8 @@ def bye(
         with Catalog(workspace) as catalog:
             closing = _Closing(catalog, draft, git, role, now, handoff, session)
             farewell = closing.write()
-            touched.update(closing.item_paths)
+            if commit and farewell.retry:
+                touched.update(closing.item_paths())
             return farewell
 
     farewell, changes = edit(workspace, plan, dry_run=dry_run)
@@ -134,9 +135,12 @@ class _Closing:
         self.closing = [
             one.item for one in self.done if one.item and one.item[1] not in self.next_keys
         ]
-        self.item_paths = {
-            one.path for _, key in self.closing for one in catalog.mentions("key = ?", (key,))
-        }
+
+    def item_paths(self) -> set[str]:
+        """Where an earlier try may have ticked or reopened something."""
+        keys = {item_key(one.words, self.workspace.roles) for one in self.done}
+        copies = (self.catalog.mentions("key = ?", (key,)) for key in {*keys, *self.next_keys})
+        return {one.path for found in copies for one in found}
 
     def write(self) -> Farewell:
         draft, path = self.draft, self.role_path
@@ -272,8 +276,8 @@ class _Closing:
         if not (handoff.is_written or commits or files or kept):
             return None
         if self.session:  # this entry says all that the session's checkpoint did
-            log = log_path(self.workspace, self.now.date().isoformat())
-            self.draft.write(log, drop_checkpoint(self.draft.read(log), self.session.mark, commits))
+            for log, text in day_texts(self.workspace, self.draft, self.now.date().isoformat()):
+                self.draft.write(log, drop_checkpoint(text, self.session.mark, commits))
         texts = {**handoff._asdict(), "done": [one.words for one in self.done]}
         sections = [
             *written_sections(texts),

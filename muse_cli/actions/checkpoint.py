@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from muse_cli.actions.writing import log_entry, work_record
+from muse_cli.actions.writing import day_texts, log_entry, work_record
 from muse_cli.errors import MuseError
 from muse_cli.text.checkpoints import TITLE, drop_checkpoint, has_checkpoint, update_checkpoint
 from muse_cli.text.entry_format import git_section
@@ -10,7 +10,6 @@ from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.files import Draft, edit
 from muse_cli.workspace.git import Git
 from muse_cli.workspace.sessions import Session
-from muse_cli.workspace.sources import log_path
 
 _LOCK_SECONDS = 0.5
 _LONGEST_SESSION_DAYS = 60
@@ -49,7 +48,7 @@ def _log_with_checkpoint(
     """A session that runs past midnight keeps its entry where it began."""
     days = int(max(now.timestamp() - session.started, 0) // 86_400) + 2
     for age in range(min(days, _LONGEST_SESSION_DAYS)):
-        path = log_path(workspace, (now.date() - timedelta(age)).isoformat())
-        if has_checkpoint(draft.read(path), session.mark):
-            return path
+        for path, text in day_texts(workspace, draft, (now.date() - timedelta(age)).isoformat()):
+            if has_checkpoint(text, session.mark):
+                return path
     return None

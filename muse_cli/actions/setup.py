@@ -24,7 +24,14 @@ from muse_cli.workspace.git import Git
 from muse_cli.workspace.sources import LESSONS
 from muse_cli.workspace.templates import template
 
-_RESERVED = (*NOT_ROLES, EVERYONE, "archive", "con", "prn", "aux", "nul")
+_WINDOWS_DEVICES = (
+    "con",
+    "prn",
+    "aux",
+    "nul",
+    *(f"{a}{n}" for a in ("com", "lpt") for n in range(10)),
+)
+_RESERVED = (*NOT_ROLES, EVERYONE, "archive", *_WINDOWS_DEVICES)
 
 
 class Setup(NamedTuple):
@@ -72,15 +79,15 @@ def init(
     git = Git(workspace)
 
     def plan(draft: Draft) -> None:
-        for role in new:
-            _write_role(draft, role, git)
+        if private and workspace.checkout:  # first, so that git never sees the memory
+            _exclude(workspace, draft)
         if not os.path.lexists(workspace.locate(CONFIG_FILE)):
             draft.adopt(CONFIG_FILE)
             draft.write(
                 CONFIG_FILE, template("config.toml", role=json.dumps(default, ensure_ascii=False))
             )
-        if private and workspace.checkout:
-            _exclude(workspace, draft)
+        for role in new:
+            _write_role(draft, role, git)
 
     if not dry_run:
         (workspace.root / ".muse").mkdir(exist_ok=True)
@@ -143,6 +150,7 @@ def _exclude(workspace: Workspace, draft: Draft) -> None:
     ]
     escaped = ["".join("\\" * (letter in "*?[\\") + letter for letter in name) for name in names]
     patterns = [f"/{name}" + "/" * (not name.endswith(".md")) for name in escaped]
+    patterns = list(filter(str.isprintable, patterns))  # a line break would start another
     missing = [pattern for pattern in patterns if pattern not in split_lines(draft.read(path))]
     if missing:
         draft.write(path, append_lines(draft.read(path), ["# muse: private memory", *missing]))

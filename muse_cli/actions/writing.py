@@ -1,6 +1,7 @@
 """Steps that several writing commands share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -60,11 +61,32 @@ def log_entry(
 ) -> tuple[str, int]:
     """Append an entry to today's log, and return its path and line."""
     day = now.date().isoformat()
-    path = log_path(workspace, day)
     lines = entry_lines(role, title, f"{now:%H:%M}", marker, sections)
-    text = append_entry(draft.read(path), day, lines)
-    draft.write(path, text)
-    return path, len(split_lines(text)) - len(lines) + 1
+    faults = []
+    for path in day_logs(workspace, day):
+        try:
+            text = append_entry(draft.read(path), day, lines)
+            draft.write(path, text)
+        except MuseError as error:
+            faults.append(error)
+        else:
+            for fault in faults:
+                workspace.warn(fault.code, f"{fault.message}, so the entry is in {path}.")
+            return path, len(split_lines(text)) - len(lines) + 1
+    raise faults[0]
+
+
+def day_logs(workspace: Workspace, day: str) -> list[str]:
+    """The day's log, then spares: a damaged or full log must not cost a session its handoff."""
+    return [log_path(workspace, day + suffix) for suffix in ("", "-2", "-3")]
+
+
+def day_texts(workspace: Workspace, draft: Draft, day: str) -> Iterator[tuple[str, str]]:
+    """The path and text of each of those that is there and can be read."""
+    for path in day_logs(workspace, day):
+        with suppress(MuseError):
+            if text := draft.read(path):
+                yield path, text
 
 
 def work_record(
@@ -84,9 +106,9 @@ def keep_in_log(
     workspace: Workspace, draft: Draft, now: datetime, role: str, lines: list[str]
 ) -> None:
     """Save words that are about to leave a role file, unless today's log has them."""
-    if lines and "\n".join(lines) not in "\n".join(
-        split_lines(draft.read(log_path(workspace, now.date().isoformat())))
-    ):
+    day = now.date().isoformat()
+    logs = ("\n".join(split_lines(text)) for _, text in day_texts(workspace, draft, day))
+    if lines and not any("\n".join(lines) in log for log in logs):
         log_entry(
             workspace,
             draft,

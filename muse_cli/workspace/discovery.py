@@ -15,6 +15,9 @@ from muse_cli.workspace.reading import read_text
 NOT_ROLES = ("paths", "readme")
 MARKDOWN = (".md", ".markdown")
 
+# A role stands in `[role]` tags, in code spans and in the commands that muse suggests.
+_NOT_IN_ROLE_NAMES = frozenset('[]`$"\\')
+
 
 class Notice(NamedTuple):
     """Something that the user should hear about, though the command goes on."""
@@ -33,16 +36,17 @@ class Workspace:
         borrowed = checkout and not root.is_relative_to(checkout)
         self.top_of_root = (main if borrowed else checkout) or root
         self.notices: list[Notice] = []
+        self.written: list[str] = []  # what this command has changed so far
         self.config_fault: MuseError | None = None
         self._main = main
         self._own_folders = [folder for folder in (root, checkout, main) if folder]
         self.check_inside(root / ".muse")
         self.config = self._read_config()
         paths = parse_paths(self._read_setting(PATHS_FILE))
-        memory_root = self._setting_path(paths.get("MEMORY_ROOT", "."))
+        memory_root = self._setting_path(paths.get("MEMORY_ROOT", ".")) or root
         self.memory_dir = memory_root / "memory"
         if self.config.memory_dir:
-            self.memory_dir = self._setting_path(self.config.memory_dir)
+            self.memory_dir = self._setting_path(self.config.memory_dir) or self.memory_dir
         strategy = paths.get("STRATEGY_PATH")
         self.strategy_path = self._setting_path(strategy) if strategy else None
         self.project = self.config.project or self._folder_name(main)
@@ -72,7 +76,10 @@ class Workspace:
 
     def check_inside(self, path: Path) -> Path:
         """Where `path` really leads, if muse may go there."""
-        target = Path(os.path.realpath(path))
+        target = trust.real_path(path)
+        if target is None:
+            message = f"{self.relative(path)} is a link that cannot be followed, and was skipped"
+            raise MuseError("unreadable", message, "Replace the link with a real file.")
         if trust.within(target, self._own_folders) or trust.within(target, self._allowed):
             return target
         raise MuseError(
@@ -88,6 +95,14 @@ class Workspace:
             raise MuseError("not-markdown", message, "Point it at a .md file.")
         return self.check_inside(path)
 
+    def check_same_kind(self, path: Path) -> Path:
+        """Where a settings file really leads. A link must not make one of `.env`."""
+        target = self.check_inside(path)
+        if (target.suffix or target.name) != (path.suffix or path.name):
+            message = f"{self.relative(path)} is a link to another kind of file"
+            raise MuseError("bad-link", message, "Replace the link with a real file.")
+        return target
+
     def read(self, relative: str) -> str | None:
         """The text of a memory file, or None if there is none."""
         return read_text(self.check_markdown(self.locate(relative)), relative)
@@ -96,9 +111,11 @@ class Workspace:
     def roles(self) -> dict[str, str]:
         """Each role's name, without case, and the path of its file."""
         roles: dict[str, str] = {}
-        for name in role_file_names(self.root):
+        for name in _markdown_names(self.root):
             path = f".muse/{name}"
-            if (first := roles.setdefault(fold(name[:-3]), path)) != path:
+            if not is_role_file(name):
+                self.warn("bad-role-name", f"{path!a} cannot name a role. Rename it.")
+            elif (first := roles.setdefault(fold(name[:-3]), path)) != path:
                 self.warn("same-role", f"{path} names the same role as {first}. Rename one.")
         return dict(sorted(roles.items()))
 
@@ -110,14 +127,21 @@ class Workspace:
         # A linked worktree's folder is usually named after a branch, not the project.
         return (main if main and self.root == self.checkout else self.root).name
 
-    def _setting_path(self, value: str) -> Path:
-        return self.locate(os.path.expanduser(value.replace("\\", "/")))
+    def _setting_path(self, value: str) -> Path | None:
+        path = self.locate(os.path.expanduser(value.replace("\\", "/")))
+        if path.drive and trust.is_foreign_share(path, [*self._own_folders, *self._allowed]):
+            message = f"{path} is on another computer, and was skipped"
+            hint = f"If you trust it, run: muse allow {shell_word(str(path))}"
+            self.config_fault = MuseError("outside", message, hint)
+            self.warn_of(self.config_fault)
+            return None
+        return path
 
     def _read_setting(self, relative: str) -> str:
         path = self.root / relative
         try:
             if path.is_symlink():
-                path = self.check_inside(path)
+                path = self.check_same_kind(path)
             return read_text(path, relative) or ""
         except MuseError as error:
             self.warn_of(error)
@@ -134,17 +158,22 @@ class Workspace:
         return config
 
 
-def role_file_names(root: Path) -> list[str]:
+def _markdown_names(root: Path) -> list[str]:
     try:
         names = os.listdir(root / ".muse")
     except OSError:
         return []
-    return sorted(filter(is_role_file, names))
+    return sorted(filter(_is_meant_as_role, names))
+
+
+def _is_meant_as_role(name: str) -> bool:
+    is_markdown = name.lower().endswith(".md") and name[0] != "." and "/" not in name
+    return is_markdown and name[:-3].lower() not in NOT_ROLES
 
 
 def is_role_file(name: str) -> bool:
-    is_markdown = name.lower().endswith(".md") and name[0] != "." and "/" not in name
-    return is_markdown and name[:-3].lower() not in NOT_ROLES
+    is_safe = name.isprintable() and name[:1] != "-" and _NOT_IN_ROLE_NAMES.isdisjoint(name)
+    return is_safe and _is_meant_as_role(name)
 
 
 def find_checkout(start: Path) -> Path | None:
@@ -167,7 +196,9 @@ def git_folders(checkout: Path) -> tuple[Path, Path]:
 
 def _main_checkout(checkout: Path) -> Path | None:
     own, shared = git_folders(checkout)
-    return shared.parent if own != shared and shared.name == ".git" else None
+    # Only git puts a folder there. Any other `commondir` may have come with the files.
+    is_linked = shared.name == ".git" and own.parent == shared / "worktrees"
+    return shared.parent if is_linked else None
 
 
 def find_root(start: Path) -> tuple[Path | None, Path | None, Path | None]:
@@ -175,7 +206,7 @@ def find_root(start: Path) -> tuple[Path | None, Path | None, Path | None]:
     checkout = find_checkout(start)
     root = _nearest_root(start, checkout)
     main = _main_checkout(checkout) if checkout else None
-    if checkout and main and not (root and role_file_names(root)):
+    if checkout and main and not (root and _markdown_names(root)):
         root = _nearest_root(main / start.relative_to(checkout), main) or root
     return root, checkout, main
 

@@ -1,24 +1,23 @@
 """Every write to a user's file: locked, atomic, durable, and keeping all other bytes."""
 
-import errno
 import os
 import stat
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from muse_cli.errors import MuseError
 from muse_cli.text.lines import split_lines
 from muse_cli.workspace.discovery import Workspace
-from muse_cli.workspace.local import local_names, local_path, remove_local
 from muse_cli.workspace.locks import PATIENCE_SECONDS, locked
 from muse_cli.workspace.reading import MAX_FILE_BYTES, decode, read_bytes
+from muse_cli.workspace.replacing import EditedMeanwhileError, Write
+from muse_cli.workspace.saving import finish_interrupted, save
 
 Result = TypeVar("Result")
 
 _ATTEMPTS = 20
-_STAGED = "staged-"
 
 
 class Change(NamedTuple):
@@ -40,9 +39,10 @@ class _File:
         self.mode: int | None = None
         self.move = ""  # the diff, where this is either end of a move
 
-
-class _EditedMeanwhileError(Exception):
-    """Somebody changed a file between muse's read and its write."""
+    @property
+    def place(self) -> Path:
+        """Deleting takes away a link, and not the file that it leads to."""
+        return self.link if self.new is None and self.link.is_symlink() else self.target
 
 
 class Draft:
@@ -61,13 +61,9 @@ class Draft:
     def adopt(self, path: str, *, anywhere: bool = False) -> None:
         """Allow a file that is not Markdown. `anywhere` is for paths that no clone controls."""
         link = self._workspace.locate(path)
-        target = Path(os.path.realpath(link))
-        if not anywhere:
-            self._workspace.check_inside(link)
-            if target.suffix != link.suffix:
-                message = f"{path} is a link to another kind of file"
-                raise MuseError("bad-link", message, "Replace the link with a real file.")
-        self._targets[path] = target
+        self._targets[path] = (
+            Path(os.path.realpath(link)) if anywhere else self._workspace.check_same_kind(link)
+        )
 
     def exists(self, path: str) -> bool:
         return self._file(path).new is not None
@@ -129,27 +125,29 @@ def edit(
 ) -> tuple[Result, tuple[Change, ...]]:
     """Run `plan` under the lock and save its edits.
 
-    If a hand edit lands meanwhile, `plan` runs again on the files as they then are. Some of its
-    writes may be among them, as after a kill, so it must finish a half-done job and repeat nothing.
+    If a hand edit lands meanwhile, `plan` runs again on the files as they then are. As a rule a
+    half-done job is first taken back or completed, but where that fails, some of its writes are
+    among the files: `plan` must then lose nothing, and it never repeats a finished job.
     """
     if workspace.config_fault:  # the broken setting may be the one that says where memory lives
         raise workspace.config_fault
-    if dry_run:
-        draft = Draft(workspace)
-        return plan(draft), tuple(_describe(file, with_diff=True) for file in draft.changed())
     saved: dict[str, Change] = {}
     try:
-        with locked(_shared_folders(workspace), patience):
+        with locked([] if dry_run else _shared_folders(workspace), patience):
+            if not dry_run:
+                finish_interrupted(workspace)
             for _ in range(_ATTEMPTS):
-                draft = Draft(workspace)
-                result = plan(draft)
-                with suppress(_EditedMeanwhileError):
+                with suppress(EditedMeanwhileError):
+                    draft = Draft(workspace)
+                    result = plan(draft)
+                    if dry_run:
+                        return result, tuple(map(_with_diff, draft.changed()))
                     _save(workspace, draft.changed(), saved)
                     return result, tuple(saved.values())
     except OSError as error:
         cause = f"cannot write {workspace.relative(error.filename or '.muse')}: {error.strerror}"
-        raise MuseError("write-failed", cause, _way_out(saved)) from None
-    raise MuseError("busy", "another program keeps changing these files", _way_out(saved))
+        raise MuseError("write-failed", cause, _way_out(workspace)) from None
+    raise MuseError("busy", "another program keeps changing these files", _way_out(workspace))
 
 
 def rename(
@@ -163,6 +161,7 @@ def rename(
                 "in-the-way", f"cannot move {old}: {new} exists", "Move one of them away."
             )
         os.rename(source, destination)
+        workspace.written.append(new)
     return Change(new, "moved", f"rename from {old}\nrename to {new}" * dry_run)
 
 
@@ -187,32 +186,50 @@ def edit_own_file(
         draft.adopt(path.name, anywhere=True)
         draft.write(path.name, change(draft.read(path.name)))
 
-    with locked([path.parent]):
-        return edit(home, plan, dry_run=dry_run)[1]
+    return edit(home, plan, dry_run=dry_run)[1]
 
 
-def _way_out(saved: dict[str, Change]) -> str:
-    so_far = f"Only {', '.join(saved)} changed" if saved else "Nothing was changed"
+def _way_out(workspace: Workspace) -> str:
+    names = ", ".join(dict.fromkeys(workspace.written))
+    so_far = f"Only {names} changed" if names else "Nothing was changed"
     return f"{so_far}. Mend the cause, then run the same command again."
 
 
 def _shared_folders(workspace: Workspace) -> list[Path]:
-    """This workspace, and what other projects may write to as well."""
+    """This workspace, and what other projects may write to as well, even inside this one."""
     folders = [workspace.root / ".muse"]
-    for path in (workspace.memory_dir, workspace.strategy_path):
-        if path and not (target := Path(os.path.realpath(path))).is_relative_to(workspace.root):
-            with suppress(MuseError):
-                workspace.check_inside(path)
-                folders.append(target.parent)
+    for path in filter(None, (workspace.memory_dir, workspace.strategy_path)):
+        with suppress(MuseError):
+            target = workspace.check_inside(path)
+            # The parent, as the target may not exist yet; but nothing above the repository.
+            folder = target if workspace.root.is_relative_to(target) else target.parent
+            folders.append(folder / ".muse" if _has_own_workspace(folder) else folder)
     return folders
 
 
-def _describe(file: _File, *, with_diff: bool = False) -> Change:
+def _has_own_workspace(folder: Path) -> bool:
+    return os.path.isdir(folder / ".muse") and not os.path.islink(folder / ".muse")
+
+
+def _save(workspace: Workspace, files: list[_File], saved: dict[str, Change]) -> None:
+    writes = [Write(one.name, one.place, one.old, one.new, one.mode) for one in files]
+    placed: list[Write] = []
+    try:
+        save(workspace, writes, placed)
+    finally:
+        for file in files[: len(placed)]:
+            saved.setdefault(file.name, _describe(file))
+            workspace.written.append(file.name)
+
+
+def _describe(file: _File) -> Change:
     action = "created" if file.old is None else "deleted" if file.new is None else "edited"
-    if not with_diff:
-        return Change(file.name, action)
+    return Change(file.name, action)
+
+
+def _with_diff(file: _File) -> Change:
     if file.move:
-        return Change(file.name, action, file.move)
+        return _describe(file)._replace(diff=file.move)
     from difflib import unified_diff
 
     from muse_cli.text.secrets import mask_secrets
@@ -220,101 +237,4 @@ def _describe(file: _File, *, with_diff: bool = False) -> Change:
     before = split_lines(decode(file.old or b"", file.name).text)
     names = f"a/{file.name}", f"b/{file.name}"
     lines = unified_diff(before, split_lines(file.text), *names, n=1, lineterm="")
-    return Change(file.name, action, mask_secrets("\n".join(lines))[0])
-
-
-def _save(workspace: Workspace, files: list[_File], saved: dict[str, Change]) -> None:
-    """Stage every file before replacing any, so that a full disk changes nothing."""
-    for name in local_names(workspace, _STAGED):  # left by a killed writer
-        remove_local(workspace, name)
-    staged: dict[Path, Path] = {}
-    file = None
-    try:
-        for number, file in enumerate(files):
-            if file.old is not None and not os.access(file.target, os.W_OK):
-                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-            if file.new is not None:
-                place = local_path(workspace, f"{_STAGED}{number}")
-                staged[file.target] = place or _beside(file.target)
-                _stage(file, file.new, staged[file.target])
-        for file in files:
-            _check_unchanged(file)
-        for file in files:
-            _put_in_place(file, staged.get(file.target))
-            saved.setdefault(file.name, _describe(file))
-    except OSError as error:
-        error.filename = file.link if file else None
-        raise
-    finally:
-        for temporary in staged.values():
-            with suppress(OSError):
-                temporary.unlink()
-
-
-def _beside(target: Path) -> Path:
-    return target.with_name(f".{target.name}.muse-part")
-
-
-def _stage(file: _File, data: bytes, temporary: Path) -> None:
-    file.target.parent.mkdir(parents=True, exist_ok=True)
-    temporary.unlink(missing_ok=True)
-    with open(temporary, "xb") as stream:
-        with suppress(FileNotFoundError):
-            status = os.stat(file.target)
-            if hasattr(os, "chown"):
-                with suppress(PermissionError):
-                    os.chown(temporary, status.st_uid, status.st_gid)
-            os.chmod(temporary, stat.S_IMODE(status.st_mode))
-        if file.mode:
-            os.chmod(temporary, file.mode)
-        stream.write(data)
-        stream.flush()
-        os.fsync(stream.fileno())
-
-
-def _check_unchanged(file: _File) -> None:
-    if read_bytes(file.target, file.name) != file.old:
-        raise _EditedMeanwhileError
-
-
-def _put_in_place(file: _File, temporary: Path | None) -> None:
-    with ExitStack() as stack:
-        # Windows cannot replace an open file, and so neither can an editor that has it open.
-        watch = file.old is not None and os.name != "nt"
-        _check_unchanged(file)
-        replaced = stack.enter_context(open(file.target, "rb")) if watch else None
-        if temporary is None:
-            file.link.unlink()
-        else:
-            _replace(file, file.new or b"", temporary)
-        # An edit in place between the check and the rename went to the file just replaced.
-        if replaced and (latest := replaced.read()) != file.old:
-            _stage(file, latest, _beside(file.target))
-            os.replace(_beside(file.target), file.target)
-            raise _EditedMeanwhileError
-    _sync_folder(file.target.parent)
-
-
-def _replace(file: _File, data: bytes, temporary: Path) -> None:
-    try:
-        os.replace(temporary, file.target)
-    except OSError as error:
-        if error.errno != errno.EXDEV:
-            raise
-        neighbour = _beside(file.target)
-        try:
-            _stage(file, data, neighbour)
-            _check_unchanged(file)
-            os.replace(neighbour, file.target)
-        finally:
-            neighbour.unlink(missing_ok=True)
-
-
-def _sync_folder(folder: Path) -> None:
-    """Make the rename durable. Windows and some network file systems cannot."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    return _describe(file)._replace(diff=mask_secrets("\n".join(lines))[0])

@@ -19,7 +19,11 @@ MAX_COMMITS = 200
 
 # Set inside a git hook, where they would point every query at that hook's repository.
 HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
-_SETTINGS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
+_SETTINGS = (
+    *("-c", "core.fsmonitor=false"),
+    *("-c", "log.showSignature=false"),
+    *("-c", "safe.bareRepository=explicit"),
+)
 _HEAD = ("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
 _STATUS = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
 

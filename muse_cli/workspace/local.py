@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,9 @@ from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.reading import read_bytes
 
 LOCAL = ".muse/.local"
+PART = "part-"
+
+_TRIES = 8
 
 
 def local_path(workspace: Workspace, name: str) -> Path | None:
@@ -31,7 +35,7 @@ def local_path(workspace: Workspace, name: str) -> Path | None:
     return path
 
 
-def local_names(workspace: Workspace, prefix: str) -> list[str]:
+def local_names(workspace: Workspace, prefix: str | tuple[str, ...]) -> list[str]:
     try:
         return sorted(
             name for name in os.listdir(workspace.root / LOCAL) if name.startswith(prefix)
@@ -65,11 +69,27 @@ def remove_local(workspace: Workspace, name: str) -> None:
 
 def replace_quickly(path: Path, data: bytes) -> None:
     """Atomic but not durable, which is enough for what can be made again."""
-    temporary = path.with_name(f"part-{os.getpid()}-{os.urandom(4).hex()}")
-    try:
-        with open(temporary, "xb") as stream:
-            stream.write(data)
-        os.replace(temporary, path)
-    except OSError:
-        temporary.unlink(missing_ok=True)
-        raise
+    for tries_left in reversed(range(_TRIES)):
+        temporary = path.with_name(f"{PART}{os.getpid()}-{os.urandom(4).hex()}")
+        try:
+            with open(temporary, "xb") as stream:
+                stream.write(data)
+            replace_patiently(temporary, path)
+            return
+        except OSError as error:
+            temporary.unlink(missing_ok=True)
+            # A writer clears away the parts of killed processes, and cannot tell ours from those.
+            if not (tries_left and isinstance(error, FileNotFoundError)):
+                raise
+
+
+def replace_patiently(source: Path, target: Path) -> None:
+    """Windows refuses while a reader, an indexer or a virus scanner has either file open."""
+    for attempt in range(_TRIES):
+        try:
+            os.replace(source, target)
+            return
+        except PermissionError as error:
+            if not hasattr(error, "winerror") or attempt == _TRIES - 1:
+                raise
+            time.sleep(0.005 * 2**attempt)

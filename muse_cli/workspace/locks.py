@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from muse_cli.errors import MuseError
@@ -49,7 +49,15 @@ def _lock_folder(folder: str, deadline: float, held: ExitStack) -> bool:
 def _lock_file(folder: str, deadline: float, held: ExitStack) -> None:
     from filelock import FileLock, Timeout
 
-    lock = FileLock(os.path.join(folder, ".muse.lock"))
+    path, cache = os.path.join(folder, ".muse.lock"), os.path.join(folder, ".local")
+    if os.path.basename(folder) == ".muse":  # out of git's sight, if that can be
+        with suppress(OSError):
+            os.mkdir(cache)
+        if os.path.isdir(cache) and not os.path.islink(cache):
+            path = os.path.join(cache, "write.lock")
+    if os.path.islink(path):  # planted: opening it would empty the file that it leads to
+        os.unlink(path)
+    lock = FileLock(path)
     try:
         held.enter_context(lock.acquire(timeout=max(deadline - time.monotonic(), 0)))
     except Timeout:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from muse_cli.errors import MuseError
-from muse_cli.workspace.discovery import Workspace, find_checkout
+from muse_cli.workspace.discovery import Workspace, find_checkout, git_folders
 from muse_cli.workspace.git import HOOK_VARIABLES
 from muse_cli.workspace.locks import locked
 
@@ -24,6 +24,7 @@ def repository_at(checkout: Path | None, purpose: str) -> Iterator["git.Git"]:
         )
     for name in HOOK_VARIABLES:
         os.environ.pop(name, None)
+    os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")  # no git.exe from the clone
     os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # or the import fails without git
     import git
 
@@ -52,7 +53,8 @@ def commit_files(workspace: Workspace, paths: Sequence[str], message: str, role:
     targets = [Path(os.path.realpath(workspace.locate(path))) for path in paths]
     with (
         repository_at(top, "commit the memory, which is saved") as git,
-        locked([workspace.root / ".muse"]),
+        # Not the memory's lock: a commit hook may take long, or run muse itself.
+        locked(git_folders(top)[:1] if top else ()),
     ):
         assert top
         inside = [

@@ -16,6 +16,7 @@ from muse_cli.workspace.sources import signature
 CURRENT_SECONDS = 12 * 3600
 _MAX_SESSIONS = 40
 _MAX_DIRTY_FILES = 2000
+_LAST_MOMENT = 1e11  # a clone may bring a session with any number for a time
 _PREFIX = "session-"
 
 
@@ -52,7 +53,12 @@ def load_sessions(workspace: Workspace) -> list[Session]:
         for fields in stored
         if isinstance(fields, list) and list(map(type, fields)) == _SHAPE
     ]
-    here = [session for session in sessions if session.worktree == _worktree(workspace)]
+    here = [
+        session
+        for session in sessions
+        if session.worktree == _worktree(workspace)
+        and all(0 <= moment < _LAST_MOMENT for moment in (session.started, session.resumed))
+    ]
     return sorted(here, key=lambda session: (session.resumed, session.nonce), reverse=True)
 
 

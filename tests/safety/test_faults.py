@@ -1,0 +1,31 @@
+"""A seeded part of the fault campaign. `make faults` runs all of it."""
+
+import os
+import random
+from collections import Counter
+
+import pytest
+
+from tests.safety.campaign import FAULTS, Trials
+from tests.safety.scenarios import SCENARIOS
+
+IS_FULL = bool(os.environ.get("ALL_FAULTS"))
+CASES = [(name, "") for name in SCENARIOS]
+CASES += [(name, "mounts") for name in (SCENARIOS if IS_FULL else ("bye", "todo-done"))]
+
+
+@pytest.mark.parametrize(("name", "system"), CASES)
+def test_a_fault_at_a_write_step_loses_nothing(forker, tmp_path, record_property, name, system):
+    trials = Trials(forker, tmp_path, SCENARIOS[name], system)
+    counts, failures = Counter(), []
+    others = random.Random(name).sample(FAULTS[1:], 2)
+    for fault in FAULTS if IS_FULL else ("kill", *others):
+        for at in trials.places(fault, None if IS_FULL else 1):
+            counts[fault] += 1
+            try:
+                trials.check(fault, at)
+            except AssertionError as error:
+                failures.append(f"{fault} at step {at}, {trials.steps[at]}: {error}")
+    record_property("faults", dict(counts))
+    if failures:
+        pytest.fail("\n".join(failures), pytrace=False)
