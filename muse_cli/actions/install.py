@@ -141,7 +141,8 @@ class _Installer:
             if restored is None and not self.workspace.locate(part.path).is_symlink():
                 self.draft.delete(part.path)
             else:
-                self.draft.write(part.path, restored or "{}\n" * part.path.endswith(".json"))
+                blank = "{}\n" * part.path.endswith(".json")
+                self.draft.write(part.path, blank if restored is None else restored)
         self.mention_users_own(part, new)
 
     def mention_users_own(self, part: Part, text: str) -> None:

@@ -10,7 +10,7 @@ from muse_cli.workspace.discovery import Workspace, open_workspace
 from muse_cli.workspace.local import local_path, save_json
 from muse_cli.workspace.sources import list_sources
 
-_STAMP = "warmed.json"
+_STAMP = "warmed.json"  # whether the last warming has finished; its own time says when
 _FEW_FILES = 60
 _FEW_FILES_SECONDS = 1.0
 _REST_SECONDS = 60
@@ -30,7 +30,7 @@ def warm_stores(workspace: Workspace) -> None:
     if is_small and _index(workspace, _FEW_FILES_SECONDS):
         save_json(workspace, _STAMP, True)
     elif time.time() - warmed > _REST_SECONDS:
-        save_json(workspace, _STAMP, True)
+        save_json(workspace, _STAMP, False)
         _detach(workspace)
 
 
@@ -42,8 +42,11 @@ def _changed_at(path: Path) -> float:
 
 
 def _index(workspace: Workspace, seconds: float) -> bool:
+    """What the prompt hook reads. False if time ran out."""
+    from muse_cli.workspace.role_catalog import RoleCatalog
     from muse_cli.workspace.search_index import SearchIndex
 
+    RoleCatalog(workspace, seconds=seconds).db.close()
     with SearchIndex(workspace, seconds=seconds) as index:
         return not index.unread
 

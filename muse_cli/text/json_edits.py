@@ -12,6 +12,7 @@ _STRING = r'"(?:[^"\\]|\\.)*+"'
 _STRING_OR_COMMENT = lazy(rf"{_STRING}|(//[^\r\n]*|/\*(?s:.*?)\*/)")
 _STRING_OR_LAST_COMMA = lazy(rf"{_STRING}|(,)(?=\s*[\]}}])")
 _GAP = lazy(r"[\s,:]*")
+_LAST_COMMA = lazy(r"\s*,")
 _INDENT = lazy(r'[\r\n]([ \t]+)"')
 
 Keys = Sequence[str | int]
@@ -74,6 +75,8 @@ def remove(text: str, keys: Keys) -> str:
     if member is not members[-1]:
         comma = plain.index(",", member.end)
         return _rejoin(text[:start], text[member.end : comma] + text[comma + 1 :])
+    if len(members) > 1 and (last_comma := _LAST_COMMA.match(text, member.end)):
+        return _rejoin(text[:start], text[last_comma.end() :])
     if len(members) > 1:
         comma = plain.index(",", members[-2].end)
         return _rejoin(text[:comma] + text[comma + 1 : start], text[member.end :])
