@@ -36,3 +36,8 @@ CLIENTS := @openai/codex@0.177.3 @google/gemini-cli@0.72.0 opencode-ai@1.19.5
 hosts: $(READY)  ## Drive the real Codex, Gemini CLI and OpenCode against a mock model (Linux, Node 20)
 	npm install --prefix $(HOST_PACKAGES) --ignore-scripts --no-audit --no-fund $(CLIENTS)
 	HOST_PACKAGES=$(HOST_PACKAGES) unshare --map-root-user --net $(BIN)/pytest -v tests/real_hosts/proof.py
+
+.PHONY: docs
+docs: $(READY)  ## Regenerate the command reference and the picture of `status`
+	$(BIN)/python -m docs.write_commands
+	$(BIN)/python -m docs.draw_status

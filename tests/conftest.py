@@ -1,12 +1,13 @@
 """Real folders, real git and real processes, cut off from the user's own settings."""
 
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
 
 from muse_cli.workspace.sessions import HOST_SESSION_VARIABLES
-from tests.project import NOW, Project
+from tests.project import CHECKOUT, NOW, Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -41,3 +42,18 @@ def folder(tmp_path):
 def project(folder):
     """A repository tagged v1.0.0, with the roles build and qa."""
     return folder.furnish()
+
+
+@pytest.fixture
+def published(tmp_path):
+    """The checkout's files as a repository of their own, as a user would clone it."""
+    source = Project(tmp_path / "source")
+    for name in ("muse_cli", "templates"):
+        shutil.copytree(
+            CHECKOUT / name, source.root / name, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
+        shutil.copy(CHECKOUT / name, source.root)
+    source.git("init", "-q")
+    source.commit("Release")
+    return source

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.project import CHECKOUT, Project
+from tests.project import Project
 
 HOOK = ".git/hooks/pre-commit"
 
@@ -72,21 +72,6 @@ def test_worktrees_share_the_hook_and_a_branch_with_no_workspace_passes(project,
     project.git("rm", "-rq", ".muse")
     shutil.rmtree(project.root / ".muse", ignore_errors=True)
     assert try_commit(project, 0).stderr == ""
-
-
-@pytest.fixture
-def published(tmp_path):
-    """The checkout's files as a repository of their own, as a user would clone it."""
-    source = Project(tmp_path / "source")
-    for name in ("muse_cli", "templates"):
-        shutil.copytree(
-            CHECKOUT / name, source.root / name, ignore=shutil.ignore_patterns("__pycache__")
-        )
-    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
-        shutil.copy(CHECKOUT / name, source.root)
-    source.git("init", "-q")
-    source.commit("Release")
-    return source
 
 
 def test_the_pre_commit_framework_installs_and_runs_the_check(project, published, tmp_path):
