@@ -35,7 +35,7 @@ PROMPTS = {
     "a passage recalled": "I saw a zeppelin",
     "common words": "the webhook retry hits a timeout, so add backoff to the queue worker",
     "a pasted log of 50 KB": "why?\n"
-    + "ERROR worker 17 cache timeout in invoice migration\n" * 1000,
+    + "".join(f"ERROR worker {n} cache timeout in invoice migration\n" for n in range(1000)),
 }
 
 

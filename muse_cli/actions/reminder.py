@@ -141,9 +141,8 @@ def _rules(workspace: Workspace, role: str) -> list[str]:
 
 
 def _may_hold_rules(workspace: Workspace, path: str) -> bool:
-    from muse_cli.text.document import has_marker
-
     try:
-        return any(has_marker(line, "repeat") for line in (workspace.read(path) or "").split("\n"))
+        text = (workspace.read(path) or "").lower()
     except MuseError:
         return False
+    return any("repeat" in comment[:40] for comment in text.split("<!--")[1:])

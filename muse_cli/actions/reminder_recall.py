@@ -19,7 +19,7 @@ from muse_cli.workspace.retrieval import rank_passages
 
 _TITLE = "Earlier notes that may bear on this prompt (muse show PATH:LINES has more):"
 _MOST_PASSAGES = 3
-_DEPTH = 16
+_DEPTH = 12
 _MOST_DETAILS = 20
 # The host loads these itself, or else the brief shows them.
 _INSTRUCTIONS = ("claude.md", "agents.md")
@@ -61,7 +61,7 @@ def _latest_word(index: HurriedIndex, row: Row, role: str, today: date) -> Row:
     query = prompt_query(row.text, today) if row.topic == "decision" and row.date else None
     if query is None:
         return row
-    ranking = rank_passages(index, query, today, depth=_DEPTH // 2)
+    ranking = rank_passages(index, query, today, depth=_DEPTH)
     eligible = [match for match in ranking.matches if _may_recall(match.row, role)]
     return overruling(row, ranking._replace(matches=eligible)) or row
 

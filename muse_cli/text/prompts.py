@@ -79,6 +79,6 @@ def _sentences(prompt: str) -> list[str]:
 
 def _most_telling(concepts: list[Concept]) -> list[Concept]:
     """Each look-up takes time. Among equals, those from the end of the prompt are kept."""
-    ranked = sorted(concepts[::-1], key=lambda one: kind_of(one) != SPECIFIC)
+    ranked = sorted(concepts, key=kind_of)[::-1]
     spent = accumulate(0.5 if is_character(one.word) else 1.0 for one in ranked)
     return [one for one, words in zip(ranked, spent, strict=True) if words <= _MOST_WORDS]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from muse_cli.text.hits import without_bookkeeping
 from muse_cli.text.ranking import Row
 from muse_cli.text.safe import one_line, shell_word
 from muse_cli.text.tokens import token_weight
@@ -45,6 +44,8 @@ def quote(row: Row, around: Mapping[int, Row]) -> Quotation:
 
 
 def words_of(row: Row) -> str:
+    from muse_cli.text.hits import without_bookkeeping  # most prompts quote nothing
+
     words = one_line(without_bookkeeping(row.text))
     return words[2:] if words.startswith(_BULLETS) else words
 
