@@ -1,0 +1,140 @@
+"""The real clients from npm, each with a scratch home and nothing of the user's environment."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.project import NOW
+
+PACKAGES = Path(os.environ["HOST_PACKAGES"]).resolve() / "node_modules"
+
+
+class Client:
+    name = ""
+
+    def __init__(self, project, home, model):
+        self.project, self.home, self.model = project, home, model
+        self.muse_link = home / "bin/muse"
+        self.muse_link.parent.mkdir(parents=True)
+        self.muse_link.symlink_to(Path(sys.executable).with_name("muse"))
+        (home / "bin/node").symlink_to(shutil.which("node"))
+        (home / "tmp").mkdir()
+        path = f"{home / 'bin'}:/usr/bin:/bin"
+        self.write(".profile", f"PATH={path}\n")  # a login shell resets it
+        self.environment = {"HOME": str(home), "TMPDIR": str(home / "tmp"), "PATH": path}
+        self.environment |= {"LANG": "C.UTF-8", "MUSE_NOW": NOW, **self.configure()}
+
+    def write(self, path, content):
+        (self.home / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.home / path).write_text(content if isinstance(content, str) else json.dumps(content))
+
+    def say(self, prompt, *script, going_on=False):
+        """Run one prompt to its end, and return the model's requests."""
+        self.model.turns.clear()
+        self.model.script[:] = script
+        result = subprocess.run(
+            self.command(prompt, going_on),
+            cwd=self.project.root,
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=180,
+            check=False,
+        )
+        assert result.returncode == 0 and self.model.turns, result.stdout + result.stderr
+        return list(self.model.turns)
+
+
+class Codex(Client):
+    name = "codex"
+
+    def configure(self):
+        self.write(
+            ".codex/config.toml",
+            f"""
+            model = "mock"
+            model_provider = "mock"
+            model_auto_compact_token_limit = 50000
+            sandbox_mode = "workspace-write"
+            check_for_update_on_startup = false
+            analytics.enabled = false
+            feedback.enabled = false
+            otel.metrics_exporter = "none"
+            projects."{self.project.root}".trust_level = "trusted"
+
+            [features]
+            apps = false
+            plugins = false
+            daemon_auto_start = false
+            daemon_updates = false
+
+            [model_providers.mock]
+            name = "mock"
+            wire_api = "responses"
+            base_url = "{self.model.url}/v1"
+            env_key = "MOCK_KEY"
+            """,
+        )
+        return {"MOCK_KEY": "none"}
+
+    def command(self, prompt, going_on):
+        # The flag stands in for a user's review with /hooks, which needs a terminal.
+        start = [PACKAGES / ".bin/codex", "exec", "--dangerously-bypass-hook-trust"]
+        return [*start, *["resume", "--last"] * going_on, prompt]
+
+
+class Gemini(Client):
+    name = "gemini"
+
+    def configure(self):
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            "privacy": {"usageStatisticsEnabled": False},
+            "telemetry": {"enabled": False},
+        }
+        self.write(".gemini/settings.json", settings)
+        return {
+            "GOOGLE_GEMINI_BASE_URL": self.model.url,
+            "GEMINI_API_KEY": "none",
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+        }
+
+    def command(self, prompt, going_on):
+        start = [PACKAGES / ".bin/gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo"]
+        return [*start, *["--resume", "latest"] * going_on, "-p", prompt]
+
+
+class OpenCode(Client):
+    name = "opencode"
+
+    def configure(self):
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{self.model.url}/v1", "apiKey": "none"},
+            "models": {"model": {"limit": {"context": 100_000, "output": 1000}}},
+        }
+        settings = {
+            "model": "mock/model",
+            "small_model": "mock/model",
+            "provider": {"mock": provider},
+        }
+        settings |= {"enabled_providers": ["mock"], "autoupdate": False, "share": "disabled"}
+        self.write(".config/opencode/opencode.json", settings)
+        # With these it does not try to fetch its plugin package.
+        lock = {"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}
+        for folder in (self.home / ".config/opencode", self.project.root / ".opencode"):
+            (folder / "node_modules").mkdir(parents=True)
+            (folder / "package-lock.json").write_text(json.dumps(lock))
+        features = ("AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "MODELS_FETCH")
+        return {f"OPENCODE_DISABLE_{feature}": "1" for feature in features}
+
+    def command(self, prompt, going_on):
+        program = min(
+            PACKAGES.glob("opencode-linux-*/bin/opencode"), key=lambda path: len(str(path))
+        )
+        return [program, "run", *["--continue"] * going_on, prompt]
