@@ -202,7 +202,7 @@ def print_table(outcomes: list[list[Cost]], call_tokens: int) -> None:
     for policy, cost, costs in zip(POLICIES, means, by_policy, strict=True):
         total = cost.total(call_tokens)
         row = f"{policy:16}{cost.text:8,.0f}{cost.fetches:9.2f}{total:12,.0f}"
-        row += f"{means[0].text / total:7.1f}x{cost.pins:6.1f}"
+        row += f"{means[0].total(call_tokens) / total:7.1f}x{cost.pins:6.1f}"
         if policy.startswith("tuned"):
             pairs = zip(costs, by_policy[1], strict=True)
             fewer = [1 - tuned.fetches / default.fetches for tuned, default in pairs]
