@@ -41,3 +41,9 @@ hosts: $(READY)  ## Drive the real Codex, Gemini CLI and OpenCode against a mock
 docs: $(READY)  ## Regenerate the command reference and the picture of `status`
 	$(BIN)/python -m docs.write_commands
 	$(BIN)/python -m docs.draw_status
+
+.PHONY: faults
+
+faults: $(READY)  ## Every fault at every write step of every writing command, and types for Windows
+	ALL_FAULTS=1 $(BIN)/pytest -q -n auto tests/safety
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32

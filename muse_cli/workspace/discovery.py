@@ -76,10 +76,12 @@ class Workspace:
 
     def check_inside(self, path: Path) -> Path:
         """Where `path` really leads, if muse may go there."""
-        target = trust.real_path(path)
-        if target is None:
-            message = f"{self.relative(path)} is a link that cannot be followed, and was skipped"
-            raise MuseError("unreadable", message, "Replace the link with a real file.")
+        try:
+            target = trust.real_path(path)
+        except (OSError, RecursionError) as error:
+            cause = getattr(error, "strerror", "too many links")
+            message = f"{self.relative(path)} cannot be read ({cause}), and was skipped"
+            raise MuseError("unreadable", message, "Check its links and permissions.") from None
         if trust.within(target, self._own_folders) or trust.within(target, self._allowed):
             return target
         raise MuseError(
@@ -90,10 +92,17 @@ class Workspace:
 
     def check_markdown(self, path: Path) -> Path:
         """Where `path` really leads, if that may be treated as memory."""
-        if not os.path.realpath(path).lower().endswith(MARKDOWN):
-            message = f"{self.relative(path)} does not lead to a Markdown file, and was skipped"
-            raise MuseError("not-markdown", message, "Point it at a .md file.")
-        return self.check_inside(path)
+        try:
+            target = self.check_inside(path)
+        except MuseError as error:
+            # No permission would help a file that is not Markdown, so none is suggested.
+            if error.code != "outside" or os.path.realpath(path).lower().endswith(MARKDOWN):
+                raise
+        else:
+            if target.name.lower().endswith(MARKDOWN):
+                return target
+        message = f"{self.relative(path)} does not lead to a Markdown file, and was skipped"
+        raise MuseError("not-markdown", message, "Point it at a .md file.")
 
     def check_same_kind(self, path: Path) -> Path:
         """Where a settings file really leads. A link must not make one of `.env`."""

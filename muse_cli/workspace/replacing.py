@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -126,7 +127,7 @@ def _copy_attributes(write: Write, temporary: Path) -> None:
                 with suppress(OSError):
                     os.chown(temporary, owner, status.st_gid)
                     break
-        if hasattr(os, "listxattr") and hasattr(os, "getxattr") and hasattr(os, "setxattr"):
+        if sys.platform == "linux":
             with suppress(OSError):
                 for name in os.listxattr(write.target):  # access lists are among them
                     with suppress(OSError):

@@ -1,7 +1,8 @@
 """Commits, history and the hook folder, through GitPython. Import it only where it is used."""
 
 import os
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -83,9 +84,23 @@ def commit_files(workspace: Workspace, paths: Sequence[str], message: str, role:
             )
         if not wanted:
             return None
-        git.add("--", *wanted)
-        git.commit("--quiet", "--only", "-m", message, "--", *wanted)
+        _when_index_is_free(git.add, "--", *wanted)
+        _when_index_is_free(git.commit, "--quiet", "--only", "-m", message, "--", *wanted)
         return str(git.rev_parse("--short", "HEAD"))
+
+
+def _when_index_is_free(command: Callable[..., object], *arguments: str) -> None:
+    """git fails at once if an editor or another agent is using its index."""
+    from git import GitCommandError
+
+    for pause in (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 0):
+        try:
+            command(*arguments)
+            return
+        except GitCommandError as error:
+            if not pause or "index.lock" not in str(error.stderr):
+                raise
+            time.sleep(pause)
 
 
 def git_path(checkout: Path | None, name: str) -> Path:

@@ -14,6 +14,7 @@ LESSONS = "MEMORIES.md"
 ROLE_ARCHIVE = ".muse/archive"
 MAX_FOLDER_DEPTH = 8
 
+_FOLDER_FLAGS = os.O_RDONLY | getattr(os, "O_DIRECTORY", 0)
 _LOG_NAME = lazy(r"(\d{4})[-_.](\d\d?)[-_.](\d\d?)(?!\d)")
 _DATED_FOLDER = lazy(r"\d{4}(?:-\d\d)?|\d\d")
 
@@ -154,7 +155,7 @@ def _list_folder(workspace: Workspace, listing: Listing, folder: Path, prefix: s
     """Add a folder's files, and return its subfolders. This loop runs for every log."""
     subfolders = []
     # Through a descriptor, each stat skips the walk down from the file system's root.
-    handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY) if os.scandir in os.supports_fd else None
+    handle = os.open(folder, _FOLDER_FLAGS) if os.scandir in os.supports_fd else None
     try:
         with os.scandir(folder if handle is None else handle) as entries:
             for entry in entries:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path, PurePath
 
 from muse_cli.errors import MuseError
@@ -25,27 +24,21 @@ def allowed_paths(root: Path) -> list[Path]:
     return [Path(path) for owner, _, path in pairs if path and Path(owner) == root]
 
 
-def real_path(path: Path) -> Path | None:
-    """Where the system would go for `path`; None if that cannot be told for sure.
+def real_path(path: Path, steps: int = 64) -> Path:
+    """Where the system would go for `path`, which need not exist. OSError if that is unsure.
 
-    `realpath` gives up silently at a loop or an overlong path, with links left unresolved.
+    Unless strict, `realpath` gives up silently at a loop or an overlong path, with links left
+    unresolved. On Windows it asks the system, and strictness only fails on some drives.
     """
-    target = os.path.realpath(path)
-    if target == str(path):
-        return None if os.path.islink(path) else path
-    for _ in range(3):  # a writer may replace the file between the two looks
-        with suppress(OSError):
-            if os.path.realpath(target) == target and _identity(path) == _identity(target):
-                return Path(target)
-    return None
-
-
-def _identity(path: str | Path) -> tuple[int, int] | None:
     try:
-        status = os.stat(path)
+        return Path(os.path.realpath(path, strict=os.name != "nt"))
     except (FileNotFoundError, NotADirectoryError):
-        return None
-    return status.st_dev, status.st_ino
+        if not steps or path.name == "..":
+            raise
+    folder = real_path(path.parent, steps - 1)
+    if os.path.islink(folder / path.name):
+        return real_path(folder / os.readlink(folder / path.name), steps // 2)
+    return folder / path.name
 
 
 def is_foreign_share(path: PurePath, folders: Iterable[PurePath]) -> bool:

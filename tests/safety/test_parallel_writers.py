@@ -2,13 +2,14 @@
 
 import os
 import shlex
+import sqlite3
 import subprocess
 import sys
-from collections import Counter
 
 import pytest
 
 from muse_cli.errors import MuseError
+from muse_cli.workspace import repository
 from muse_cli.workspace.files import edit
 from tests.project import TODAY, Project
 
@@ -79,6 +80,13 @@ def test_commits_take_turns_too(forker, project):
     assert project.git("show", f"HEAD:{TODAY}").count("## [build] Title") == 8
 
 
+def test_a_commit_waits_for_gits_index(project, monkeypatch):
+    project.write(TODAY, "# Day\n")
+    lock = project.write(".git/index.lock", "")
+    monkeypatch.setattr(repository.time, "sleep", lambda _: lock.unlink(missing_ok=True))
+    assert repository.commit_files(project.open(), [TODAY], "Save", "build")
+
+
 def test_a_commit_hook_may_itself_write_to_the_memory(project):
     hook = f"#!/bin/sh\nexec {sys.executable} -c '{_TRY_THE_LOCK}'\n"
     project.write(".git/hooks/pre-commit", hook).chmod(0o755)
@@ -126,12 +134,10 @@ def test_projects_that_share_files_share_a_lock(forker, project, tmp_path):
         for line in project.read("docs/strategy.md").splitlines()
         if "📡" in line and "Order" in line
     ]
-    assert len(Counter(line.partition("→")[0] for line in lines)) == len(lines) == 12
+    assert len({line.partition("→")[0] for line in lines}) == len(lines) == 12
 
 
 def test_a_busy_catalog_never_makes_a_writer_wrong(project):
-    import sqlite3
-
     project.muse("note", "Once only", "--role", "build")
     holder = sqlite3.connect(project.root / ".muse/.local/catalog.db", isolation_level=None)
     holder.execute("BEGIN IMMEDIATE")

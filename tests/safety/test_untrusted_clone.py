@@ -90,7 +90,7 @@ LINKS = {
     "the config": {".muse/config.toml": "../../private/config.toml"},
     "caches": {
         f".muse/.local/{name}": "../../../private/notes.md"
-        for name in (".gitignore", "catalog.db", "catalog.db-wal", "search.db", "staged-0", "counters.jsonl", "brief.md", "part-1")
+        for name in (".gitignore", "catalog.db", "catalog.db-wal", "search.db", "staged-0", "counters.jsonl", "goose-brief.md", "part-1")
     },
     # At a loop, Python's realpath stops resolving and only tidies the rest of the path.
     "by way of a loop": {
@@ -121,11 +121,18 @@ def test_a_chain_of_links_too_long_to_resolve_is_skipped(forker, project, outsid
         above, folder = folder, os.open(name, os.O_RDONLY, dir_fd=folder)
         os.close(above)
     os.symlink(outside.root / "memory", "out", dir_fd=folder)
-    os.close(folder)
     link(project, "x", "s/" * 18 + "out")
     link(project, "CLAUDE.md", "x/../notes.md")
     assert PRIVATE in project.read("CLAUDE.md")
-    use(forker, project, outside, ["resume build", "search marmalade", "show CLAUDE.md", "context"])
+    # This one seems to lead back to itself, and really leads to the user's own memory folder.
+    deep = Project(outside.root / ("a/" * 19))
+    (project.root / "y").symlink_to("s/" * 18 + "far")
+    os.symlink(deep.root, "far", dir_fd=folder)
+    os.close(folder)
+    link(project, "memory", "y/" + "../" * 19 + "memory")
+    assert PRIVATE in project.read(TODAY)
+    commands = ["resume build", "search marmalade", f"show {TODAY}", "context", "bye build -m Over"]
+    use(forker, project, outside, commands)
 
 
 @pytest.mark.parametrize(

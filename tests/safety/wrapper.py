@@ -180,7 +180,7 @@ class _Injector:
         builtins.open, os.fsync, os.write = open_file, sync, write
         sqlite3.connect = lambda *values, **options: connect(*values, **options, factory=Connection)
         if self.system == "plain":  # as on Windows, FAT or NFS
-            del os.chown, os.listxattr, os.O_DIRECTORY
+            del os.chown
             os.supports_fd = set()
         sys.addaudithook(self.audit)
 
