@@ -27,7 +27,7 @@ def overgrown(project):
     project.role(
         "build",
         "v0.9.0 | importer | ok",
-        f"{statuses}\n{history}## To do\n- [ ] P0 Stop the leak\n- [ ] Tidy the docs\n",
+        f"{statuses}\n{history}## To do\n- [ ] P0 Stop the leak in the upload worker pool\n- [ ] Tidy the docs\n",
     )
     project.role(
         "qa",
@@ -67,7 +67,7 @@ def test_what_must_be_seen_survives_any_size(overgrown, budget):
     ):
         assert words in result.text
     assert "Private to QA" not in result.text
-    assert result.text.count("Stop the leak") == 1
+    assert result.text.count("worker pool") == 1
     assert 0.6 * budget < openai.o200k_base().count(result.text) <= 1.1 * budget
 
 
@@ -236,7 +236,7 @@ def test_a_bad_file_is_named_and_costs_nothing_else(project):
 def test_show_takes_sections_ids_and_pages(overgrown):
     workspace = overgrown.open()
     item = brief(overgrown).open_items[0]
-    assert show(workspace, item.id).text == "- [ ] P0 Stop the leak\n"
+    assert show(workspace, item.id).text == "- [ ] P0 Stop the leak in the upload worker pool\n"
     assert show(workspace, "BUILD#to do").text.startswith("## To do\n")
     assert "with backoff" in show(workspace, "s7").text
     assert len(show(workspace, "build", outline=True).sections) == 22

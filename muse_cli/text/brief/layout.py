@@ -12,6 +12,7 @@ from muse_cli.text.tokens import estimate_tokens
 from muse_cli.text.words import opening_words
 
 _TIGHT_TOKENS = 700
+_BRIEF_BYTES = 36  # words this few are their own opening words
 
 
 class Layout(NamedTuple):
@@ -213,35 +214,23 @@ class _Writer:
         return _part("Now", self.material.position + "\n", commands, self.start_here())
 
     def start_here(self) -> str:
+        """P0 items, then directives, then P1 items and the handoff's next steps."""
         steps = self.material.handoff_steps
-        work = [
-            item
-            for item in self.items
-            if item.priority == 0 or not (item.checklist or item.maybe_done)
-        ]
-        urgent = [
-            item
-            for item in work
-            if item.priority == 0 and not item.maybe_done and not item.checklist
-        ]
-        others = sorted(
-            (item for item in work if item not in urgent),
-            key=lambda item: (
-                item.maybe_done or item.checklist,
-                item.priority != 1,
-                item.id not in steps,
-            ),
-        )
-        pressing = [(item.id, item.text) for item in urgent[:3]]
+        sure = [item for item in self.items if not (item.checklist or item.maybe_done)]
+        doubtful = [item for item in self.items if item.priority == 0 and item not in sure]
+        urgent = [item for item in sure if item.priority == 0]
+        others = [item for item in sure if item.priority != 0]
+        others.sort(key=lambda item: (item.priority != 1, item.id not in steps))
+        pressing = [(item.id, item.with_priority(item.text)) for item in urgent[:3]]
         pressing += [(share.directive.id, share.directive.title) for share in self.directives[:3]]
-        pressing += [(item.id, item.text) for item in others[:3]]
+        pressing += [(item.id, item.with_priority(item.text)) for item in (others + doubtful)[:3]]
         if not pressing:
-            is_idle = not self.plan.directives and all(
-                item.checklist or item.maybe_done for item in self.material.items
+            is_idle = all(item.checklist or item.maybe_done for item in self.material.items)
+            return "Start here: nothing pressing is open.\n" * (
+                is_idle and not self.plan.directives
             )
-            return "Start here: nothing pressing is open.\n" if is_idle else ""
-        lines = (
-            f"{place}. [{ref}] {opening_words(text)}\n"
-            for place, (ref, text) in enumerate(pressing[:3], 1)
-        )
-        return "Start here:\n" + "".join(lines)
+        lines = ["Start here:\n"]
+        for place, (ref, text) in enumerate(pressing[:3], 1):
+            words = text if len(text.encode()) <= _BRIEF_BYTES else opening_words(text)
+            lines.append(f"{place}. [{ref}] {words}\n")
+        return "".join(lines)
