@@ -167,10 +167,8 @@ def split_off(text: str, parts: list[Part], archive_path: str) -> tuple[str, lis
     edits = []
     for part in parts:
         if part.under != under and part.under:
-            moved += [""] * bool(moved and moved[-1].strip()) + [
-                f"*From {inline_text(part.under)}:*",
-                "",
-            ]
+            gap = [""] if moved and moved[-1].strip() else []
+            moved += [*gap, f"*From {inline_text(part.under)}:*", ""]
         under = part.under
         moved += lines[part.line - 1 : part.end_line]
         # A blank line that parted the list from what follows must not leave with its last item.
@@ -192,7 +190,8 @@ def _with_pointer(text: str, archive_path: str) -> str:
     if first and first.kind == "heading" and first.level == 1:
         at = first.own_end
     pointer = ["", f"{_POINTER}`{archive_path}`."]
-    pointer += [""] * bool("".join(document.lines[at : at + 1]).strip())
+    if at < len(document.lines) and document.lines[at].strip():
+        pointer.append("")
     return splice(text, [Splice(at, at, pointer)])
 
 

@@ -1,18 +1,11 @@
 """Writing directives, and changing their state where they stand."""
 
-from muse_cli.text.directives import (
-    MARK,
-    RECEIVED,
-    STILL_TO_DO,
-    Copy,
-    is_numbered,
-    is_state_only,
-    state_in,
-)
+from muse_cli.text.directives import Copy, is_numbered
 from muse_cli.text.document import append_lines, parse
 from muse_cli.text.lines import Splice, splice, split_lines
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import inline_text, prose_lines
+from muse_cli.text.state_words import RECEIVED, STILL_TO_DO, deciding_mark, is_state_only, state_in
 
 SENT_HEADING = "Directives sent"
 RECEIVED_HEADING = "Directives received"
@@ -41,7 +34,8 @@ def add_directive(text: str, heading: str, lines: list[str]) -> str:
     if end == len(document.lines):
         return append_lines(text, lines)
     end = document.filled_end(section.own_end, end)
-    return splice(text, [Splice(end, end, ["", *lines, *[""] * bool(document.lines[end].strip())])])
+    gap = [""] if document.lines[end].strip() else []
+    return splice(text, [Splice(end, end, ["", *lines, *gap])])
 
 
 def next_id(texts: list[str], known: list[str]) -> str:
@@ -73,8 +67,7 @@ def mark_done(text: str, copy: Copy) -> str:
 
 
 def _finished(text: str) -> str:
-    marks = (found for found in MARK.finditer(text) if not text.count("`", 0, found.start()) % 2)
-    mark = next(marks, None)
+    mark = deciding_mark(text)
     if mark is None:
         return text
     before, after = text[: mark.start()], text[mark.end() :].removeprefix("\ufe0f")

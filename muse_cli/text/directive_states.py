@@ -1,10 +1,13 @@
 """From the copies in all files to the directives, and whether each still waits for a role."""
 
 from collections.abc import Collection, Iterable
+from itertools import islice
 from typing import Any, NamedTuple
 
 from muse_cli.text.directives import EVERYONE, Copy
 from muse_cli.text.words import fold, short_id, similar, terms, words_key
+
+_MOST_COMPARED = 20
 
 
 class Directive(NamedTuple):
@@ -123,6 +126,8 @@ def _tell_apart(group: list[Copy]) -> list[list[Copy]]:
         return [group]
     for copy in answers:
         key = words_key(copy.title)
-        alike = (other for other in parts if similar(terms(key), terms(other)))
+        alike = (
+            other for other in islice(parts, _MOST_COMPARED) if similar(terms(key), terms(other))
+        )
         parts[key if key in parts else next(alike, next(iter(parts)))].append(copy)
     return list(parts.values())

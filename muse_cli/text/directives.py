@@ -5,10 +5,19 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from muse_cli.text.document import Block, Document
-from muse_cli.text.headings import date_in, outside_code
-from muse_cli.text.items import is_legend
+from muse_cli.text.headings import USUAL_ROLES, date_in, is_legend_title
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable, shorten
+from muse_cli.text.state_words import (
+    DONE,
+    MARK,
+    RECEIVED,
+    deciding_mark,
+    is_legend,
+    is_state_only,
+    names_a_state,
+    state_in,
+)
 from muse_cli.text.words import ID_LENGTH, fold, short_id, words_key
 
 EVERYONE = "all"
@@ -22,21 +31,18 @@ _ROUTE = lazy(
 )
 _IS_ID = lazy(_ID)
 _LEADING_ID = lazy(rf"[\W_]{{0,8}}({_ID})(?![A-Za-z0-9])")
-# A 🟡 before P1 or a severity is a label, not a state.
-MARK = lazy(r"✅|🟡(?![\ufe0f\s*]*+(?:P[0-3]|[Mm]edium|中(?:\W|优|等|$))(?![A-Za-z0-9]))")
 _MARK_FIRST = lazy(r"[\s*_]*+(?:(?i:status|state|状态)[*\s]*+[:：][*\s]*+)?[✅🟡]")
-STILL_TO_DO = lazy(
-    r"(?i)待执行|待处理|待办|待完成|待开始|未执行|未开始|未完成|执行中|进行中|待 ?\w{1,20} ?处理"
-    r"|\bnot (?:yet )?(?:started|done)\b|\bstill (?:to[ -]?do|pending|open)\b"
-    r"|\b(?:to[ -]?do|pending|in progress|waiting)\b(?! (?!for|on|review|exec|impl)[a-z])"
-)
-RECEIVED = lazy(r"(?i)已接收|已拉取|已收到|\b(?:received|pulled|acknowledged|acked)\b")
-_DONE = lazy(
-    r"(?i)已完成|已处理|已执行|已验证|已修复|无需操作|\b(?:done|completed?|handled|resolved)\b"
-)
-_QUOTED = lazy(r"\*\*.*?\*\*|~~.*?~~")
 _BOLD = lazy(r"\*\*(.+?)\*\*")
 _ABOUT_DIRECTIVES = lazy(r"(?i)directive|指令|📡")
+_ABOUT_SENT = lazy(r"(?i)\b(?:sent|issued|outgoing|outbox)\b|已发|发出|已下")
+# Other things that people number S1, S2 and so on.
+_ABOUT_OTHER_ROWS = lazy(
+    r"(?i)\b(?:sprint|severity|step|stage|scenario|stor(?:y|ies)|service|component|risk|slice"
+    r"|session|phase|bucket)s?\b|场景|阶段|步骤|风险|服务"
+)
+_ABOUT_RISKS = lazy(r"(?i)^\W*(?:(?:key |known |top )?risks?\b|风险|リスク|리스크|риски)")
+_NEXT_ARROW = lazy(r"[*\s]*+(?:→|--?>)")
+_SENTENCE_GOES_ON = lazy(r"[*\s]*+\w")
 _NOISE = lazy(
     r"[📡🟡✅*\ufe0f]|<!--.{0,200}?-->|[(（][\d/:\s-]{3,20}[)）]|通知|\(received(?:, done)?\)"
 )
@@ -79,23 +85,6 @@ def is_numbered(identity: str) -> bool:
     )
 
 
-def state_in(text: str) -> str:
-    """The state that a line's mark gives; empty if it has none."""
-    text = outside_code(text).replace("🟡→✅", "✅").replace("🟡 → ✅", "✅")
-    mark = MARK.search(text)
-    if not mark:
-        return ""
-    # A title in bold may well hold a word such as "pending".
-    remark = _QUOTED.sub("", text[mark.end() : mark.end() + 300])
-    received = RECEIVED.search(remark)
-    if mark[0] == "🟡":
-        return "received" if received else "pending"
-    done, to_do = _DONE.search(remark), STILL_TO_DO.search(remark)
-    if to_do and not (done and done.start() < 4):
-        return "received" if received else "pending"
-    return "standing" if received and not done else "done"
-
-
 class _Reader:
     def __init__(self, document: Document, path: str, owner: str, roles: Collection[str]) -> None:
         self.document = document
@@ -104,11 +93,15 @@ class _Reader:
         self.owner = owner
         self.roles = roles
         self.read_until = 0  # the end of the last directive's body
+        self.stateless_until = 0  # the end of the last body in which no state was found
+        self.in_legend = False  # under a "Legend" heading or label
 
     def copies_at(self, index: int) -> Iterator[Copy]:
         block = self.blocks[index]
         if block.kind not in ("heading", "line", "item", "row") or not block.text:
             return
+        if block.kind == "heading" or (block.kind == "line" and not block.level):
+            self.in_legend = is_legend_title(block.text)
         route = self.route_of(block)
         if block.start < self.read_until and not (route and self.is_announced(block)):
             return
@@ -116,11 +109,15 @@ class _Reader:
             yield from self.routed(index, route)
         elif block.kind == "row":
             yield from self.table_row(block)
-        elif block.kind == "item" and self.owner in ("", STRATEGY):
+        elif block.kind == "item" and self.owner in ("", STRATEGY) and not self.in_legend:
             yield from self.bullet(block)
 
     def is_announced(self, block: Block) -> bool:
-        return block.kind == "heading" or "📡" in block.text[:6]
+        """Whether a route here starts a directive even inside the body of another."""
+        if block.kind == "heading" or "📡" in block.text[:6]:
+            return True
+        route = _ROUTE.match(block.text, 0, 400)
+        return bool(route and is_numbered(route["source"]) and state_in(block.text))
 
     def route_of(self, block: Block) -> re.Match[str] | None:
         text = block.text[:400]
@@ -129,16 +126,20 @@ class _Reader:
         route = _ROUTE.match(text)
         if not route or not {"`", "\\"}.isdisjoint(text[: route.start("source")]):
             return None
-        source, target = fold(route["source"]), self.targets(route)[0][1]
-        has_id = _IS_ID.fullmatch(route["source"]) and not _IS_ID.fullmatch(target)
-        to_role = target in self.roles or target == EVERYONE
-        from_role = source in self.roles or source == STRATEGY
-        plausible = (
-            "📡" in text[:6]
-            or (to_role and (has_id or from_role or block.kind == "heading"))
-            or (has_id and source[0] == "s")
-        )
-        return route if plausible else None
+        return route if "📡" in text[:6] or self.is_plausible(block, route) else None
+
+    def is_plausible(self, block: Block, route: re.Match[str]) -> bool:
+        """With no 📡, an arrow may as well be a pipeline's, a migration's or a sentence's."""
+        rest = block.text[route.end() :]
+        if _NEXT_ARROW.match(rest) or (block.kind != "heading" and _is_sentence(rest)):
+            return False
+        source, (project, target) = fold(route["source"]), self.targets(route)[0]
+        has_id = bool(_IS_ID.fullmatch(source)) and not _IS_ID.fullmatch(target)
+        if target not in self.roles and target != EVERYONE:
+            is_named_as_role = project or target in USUAL_ROLES or route["targets"].isupper()
+            return has_id and source[0] == "s" and bool(is_named_as_role)
+        from_role = source in self.roles or source in USUAL_ROLES
+        return has_id or from_role or (block.kind == "heading" and not route["source"].istitle())
 
     def targets(self, route: re.Match[str]) -> list[tuple[str, str]]:
         """Each target's project and role."""
@@ -160,11 +161,14 @@ class _Reader:
 
     def routed(self, index: int, route: re.Match[str]) -> Iterator[Copy]:
         block = self.blocks[index]
-        body, end = self.body_of(index)
         state, mark_line = state_in(block.text), block.start
+        if not state and block.start < self.stateless_until and not self.is_announced(block):
+            return
+        body, end = self.body_of(index)
         if not state:
             state, mark_line = _state_of_body(body)
         if not state:
+            self.stateless_until = end
             return
         self.read_until = end
         rest = block.text[route.end() :]
@@ -214,27 +218,37 @@ class _Reader:
 
     def table_row(self, block: Block) -> Iterator[Copy]:
         found = _LEADING_ID.match(block.text)
-        state = found and next(filter(None, map(state_in, reversed(block.text.split(" | ")))), "")
-        above = list(self.document.ancestors(block))
-        if not (found and state and self.owner not in ("", STRATEGY)):
+        if not found or self.owner in ("", STRATEGY) or re.fullmatch("P[0-3]", found[1]):
             return
-        if any(_ABOUT_DIRECTIVES.search(one.text) for one in above[:3]) or (
-            found[1][0] == "S" and found[1][1:].isdigit()
-        ):
-            cells = (
-                cell for cell in block.text[found.end() :].split(" | ") if not MARK.search(cell)
+        cells = block.text[found.end() :].split(" | ")
+        # The last cell that starts with a mark, before a remark that merely holds one.
+        marked = [cell for cell in cells if _is_marked_first(cell)] or cells
+        state = next(filter(None, map(state_in, reversed(marked))), "")
+        if not state:
+            return
+        above = [one.text[:200] for one in self.document.ancestors(block) if not self.route_of(one)]
+        if not _is_directive_table(found[1], above):
+            return
+        words = [_NOISE.sub("", cell).strip(_TRIMMED) for cell in cells if not MARK.search(cell)]
+        to, sender = self.owner, ""
+        if _ABOUT_SENT.search(" ".join(above[:2])) and not RECEIVED.search(" ".join(above[:2])):
+            named = (fold(cell).lstrip("→> ") for cell in words)
+            to = next((name for name in named if name in (*self.roles, EVERYONE)), "")
+            sender = self.owner
+        title = next((cell for cell in words if cell and fold(cell).lstrip("→> ") != to), "")
+        if to:
+            yield self.copy(block, found[1].upper(), title, to, state, block.end)._replace(
+                sender=sender
             )
-            title = next(filter(None, (_NOISE.sub("", cell).strip(_TRIMMED) for cell in cells)), "")
-            yield self.copy(block, found[1].upper(), title, self.owner, state, block.end)
 
     def bullet(self, block: Block) -> Iterator[Copy]:
         if block.level > 1 or not MARK.match(block.text) or is_legend(block.text):
             return
-        if any(re.search(r"(?i)legend|图例", one.text) for one in self.document.ancestors(block)):
-            return
+        if block.parent >= 0 and _ABOUT_RISKS.match(self.blocks[block.parent].text[:40]):
+            return  # there, 🟡 is a severity
         title = _NOISE.sub("", block.text).strip(_TRIMMED)
         state = "pending" if block.text[0] == "🟡" else "done"
-        if title:
+        if not names_a_state(title):
             identity = short_id("directive", words_key(title))
             yield self.copy(block, identity, title, EVERYONE, state, block.end)._replace(
                 sender=STRATEGY
@@ -264,15 +278,31 @@ class _Reader:
         )
 
 
+def _is_sentence(after_route: str) -> bool:
+    """Words run on from the route, and on again after the mark."""
+    mark = deciding_mark(after_route) if _SENTENCE_GOES_ON.match(after_route) else None
+    after_mark = after_route[mark.end() :] if mark else ""
+    return bool(_SENTENCE_GOES_ON.match(after_mark)) and not is_state_only(after_mark[:300])
+
+
+def _is_directive_table(identity: str, above: list[str]) -> bool:
+    """`above` holds the table's head and its headings, nearest first."""
+    if any(_ABOUT_DIRECTIVES.search(text) for text in above[:3]):
+        return True
+    is_s_number = identity[0] == "S" and identity[1:].isdigit()
+    return is_s_number and not any(_ABOUT_OTHER_ROWS.search(text) for text in above[:2])
+
+
 def _state_of_body(body: list[Block]) -> tuple[str, int]:
     """A report may open with ✅ results and end with 🟡: it waits until a later line says done."""
     state, line = "", 0
     for block in body:
-        found = state_in(block.text) if _MARK_FIRST.match(block.text) else ""
-        if not found or (block.kind not in ("line", "item")) or not _is_marked_first(block.text):
+        is_marked = block.kind in ("line", "item") and _is_marked_first(block.text)
+        found = state_in(block.text) if is_marked and not is_legend(block.text) else ""
+        if not found:
             continue
         waits = state in ("pending", "received")
-        if not waits or (block.kind == "line" and found == "done" and _DONE.search(block.text)):
+        if not waits or (block.kind == "line" and found == "done" and DONE.search(block.text)):
             state, line = found, block.start
     return state, line
 
@@ -291,12 +321,6 @@ def _title(text: str) -> str:
     before = _NOISE.sub("", text[: mark.start()] if mark else text).strip(_TRIMMED)
     after = _NOISE.sub("", text[mark.end() :]).strip(_TRIMMED) if mark else ""
     return before or ("" if is_state_only(after) else after)
-
-
-def is_state_only(text: str) -> bool:
-    """Whether `text` says how a directive stands, and nothing of what it asks."""
-    rest = _DONE.sub("", RECEIVED.sub("", STILL_TO_DO.sub("", text)))
-    return not any(character.isalpha() for character in rest)
 
 
 def _dates(text: str) -> str:

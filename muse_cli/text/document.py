@@ -1,9 +1,13 @@
 """A Markdown file as a flat list of blocks, each with its lines and its parent."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from muse_cli.text.lines import Splice, splice, split_lines
+
+MAX_LINE_CHARACTERS = 100_000
+MAX_NESTING = 40
 
 
 class Block(NamedTuple):
@@ -18,10 +22,19 @@ class Block(NamedTuple):
     text: str  # without the bullet, hashes or quote marks; a row's cells are joined by " | "
 
 
+class Unread(NamedTuple):
+    """Lines in which an item may have been missed. They count from 0, and `end` is excluded."""
+
+    cause: str  # long-line, too-deep, or unclosed (a fence or comment)
+    start: int
+    end: int
+
+
 class Document(NamedTuple):
     lines: list[str]
     blocks: list[Block]
     closer: str  # the line that would end a fence or comment left open at the end
+    unread: tuple[Unread, ...] = ()
 
     def ancestors(self, block: Block) -> Iterator[Block]:
         """The blocks that enclose `block`, nearest first."""
@@ -34,8 +47,11 @@ class Document(NamedTuple):
 
     def body_end(self, heading: Block) -> int:
         """Where the text under `heading` meets the next heading of any level."""
-        later = (block.start for block in self.headings() if block.start > heading.start)
-        return next(later, len(self.lines))
+        first = bisect_right(self.blocks, heading.start, key=lambda block: block.start)
+        for index in range(first, len(self.blocks)):
+            if self.blocks[index].kind == "heading":
+                return self.blocks[index].start
+        return len(self.lines)
 
     def filled_end(self, start: int, end: int) -> int:
         """`end`, moved back over blank lines and rules."""
@@ -45,10 +61,9 @@ class Document(NamedTuple):
 
 
 def parse(text: str) -> Document:
-    from muse_cli.text.markdown import read_blocks  # loads markdown-it, which is slow
+    from muse_cli.text.markdown import read_document  # loads markdown-it, which is slow
 
-    lines = split_lines(text)
-    return Document(lines, *read_blocks(lines))
+    return read_document(split_lines(text))
 
 
 def append_lines(text: str, lines: list[str], *, gap: bool = True) -> str:

@@ -4,7 +4,15 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from muse_cli.text.document import Block, Document
-from muse_cli.text.headings import Context, heading_role, is_label, role_tag, topic_of, walk
+from muse_cli.text.headings import (
+    Context,
+    heading_role,
+    is_label,
+    is_only_topic,
+    role_tag,
+    topic_of,
+    walk,
+)
 from muse_cli.text.items import is_placeholder, strip_marks, struck_words
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable
@@ -13,14 +21,14 @@ from muse_cli.text.words import short_id, words_key
 STATEMENT_KINDS = ("decision", "rejected", "issue")
 
 _MARKER = lazy(r"<!-- muse:(bye|auto|note)(?: (\S{1,64}))? -->")
-_POSITION = lazy(r"Branch: (?:`+ ?(.+?) ?`+|detached)(?: at `([0-9a-f]{7,64})`)?$")
-_TIME = lazy(r"(?<![\d:])([01]?\d|2[0-3])[:：]([0-5]\d)(?!\d)")
+_POSITION = lazy(r"Branch: (?:`{1,2} ?(.{1,300}?) ?`{1,2}|detached)(?: at `([0-9a-f]{7,64})`)?$")
+_TIME = lazy(r"(?<![\d:])([01]?\d|2[0-3])[:：]([0-5]\d)(?!\d)(?i: ?([ap])\.?m\b)?")
 _NAME_TIME = lazy(r"-\d\d[-_T ]([01]\d|2[0-3])-?([0-5]\d)(?:\d\d)?(?!\d)")
 _FAILURE = lazy(
     r"^(?:❌|🐛|⚠)|\b\w{2,40}(?:Error|Exception)\b|(?i:\b(?:failed|fails|crashed|timed out)\b)"
-    r"|报错|失败|崩溃"
+    r"|报错|失败|崩溃|失敗|실패|(?i:\bсбой|\bупал)"
 )
-_MENDED = lazy(r"(?i)^\W*(?:\[[ x/]\]|fix|resolved|修复)|✅|\b(?:0|no|none|never) fail")
+_MENDED = lazy(r"(?i)^\W*(?:\[[ x/]\]|fix|resolved|修复|修正|исправ)|✅|\b(?:0|no|none|never) fail")
 _INLINE_LABEL = lazy(r"(.{2,30}?)(?:[:：]\*{0,2}|\]) ?(.{4,})")
 
 
@@ -63,7 +71,7 @@ def statement_id(text: str) -> str:
 def time_in(title: str) -> str:
     """The HH:MM of an entry's heading, its last if it ends in one; empty if it has none."""
     found = _TIME.search(title[-8:]) or _TIME.search(title)
-    return f"{int(found[1]):02}:{found[2]}" if found else ""
+    return _clock_time(*found.groups()) if found else ""
 
 
 def entry_starts(document: Document, roles: Collection[str]) -> list[Block]:
@@ -78,7 +86,8 @@ def entry_starts(document: Document, roles: Collection[str]) -> list[Block]:
                 starts and starts[-1].end > heading.start and starts[-1].level > 1
             )
         else:
-            is_section = topic_of(heading.text)
+            topic = topic_of(heading.text)
+            is_section = topic == "next" or (topic and not time_in(heading.text))
             is_start = heading.level <= level and not (is_section and starts)
         if is_start:
             starts.append(heading)
@@ -124,6 +133,13 @@ def read_entries(document: Document, path: str, date: str, roles: Collection[str
     return entries
 
 
+def _clock_time(hour: str, minute: str, half: str | None) -> str:
+    hours = int(hour)
+    if half:
+        hours = hours % 12 + (12 if half.lower() == "p" else 0)
+    return f"{hours:02}:{minute}"
+
+
 def _describe(group: list[tuple[Block, Context]]) -> tuple[str, str, str, str]:
     marker = mark = branch = head = ""
     has_text = has_sections = False
@@ -148,7 +164,11 @@ def read_statements(
 ) -> list[Statement]:
     statements = []
     for block, context in walk(document, roles):
-        if block.kind not in ("item", "line") or context.ignored or is_label(block.text):
+        if block.kind not in ("item", "line") or context.ignored:
+            continue
+        # Under "Decisions", a bullet all in bold is a decision, not a label.
+        is_listed = block.kind == "item" and context.topic in STATEMENT_KINDS
+        if is_label(block.text) and not (is_listed and not is_only_topic(block.text)):
             continue
         struck = struck_words(strip_marks(block.text))
         kind, text = _classify(block, context, struck or block.text)

@@ -7,28 +7,39 @@ from typing import NamedTuple
 
 from muse_cli.text.document import Block, Document, has_marker
 from muse_cli.text.patterns import lazy
+from muse_cli.text.typed import visible
 from muse_cli.text.words import fold
 
 # A tag with one of these names is a role's even where that role has no file.
 USUAL_ROLES = ("build", "qa", "growth", "gm", "strategy", "ops", "research", "fundraise")
 
+_TAGGED_CHARACTERS = 4000  # how far into a line a tag is looked for
 _TOPIC_WORDINGS = {
     "next": (
         r"(?:immediate |suggested |recommended |possible )?next"
-        r"(?:[ -](?:steps?|actions?|up|time|session|tasks?|priorities))?|up next|what'?s next"
-        r"|pending(?: items| tasks| work)?|(?:open |remaining )?to[ -]?do(?:'?s| list| items)?"
-        r"|open (?:items|tasks|work|loops|threads)|remaining(?: work| tasks| items)?"
+        r"(?:[ -](?:steps?|actions?|up|time|week|tasks?|priorities|moves"
+        r"|session(?: goals?| plans?| priorities| tasks| to-?dos?)?))?|up next|what(?:'?s| is) next"
+        r"|(?:still )?pending(?: items| tasks| work| actions| follow[ -]?ups?| tomorrow)?"
+        r"|(?:open |remaining |pending )?to[ -]?do(?:'?s| list| items)?(?: tomorrow| next)?"
+        r"|open (?:items|tasks|work|loops|threads|action items|follow[ -]?ups)"
+        r"|remaining(?: work| tasks| items| steps)?|what'?s left|left to do"
         r"|(?:plans? )?(?:for )?tomorrow(?:'s)?(?: focus| plans?| priorities| tasks)?"
-        r"|follow[ -]?ups?(?: items| actions| needed)?|action items|still (?:open|to do)|backlog"
-        r"|outstanding(?: items| tasks| work)?|unfinished(?: work)?"
-        r"|(?:下一?步|后续|後續|接下来)(?:计划|計劃|行动|工作|任务|建议|步骤|事项|待办)?"
-        r"|(?:今日|明日|当前)?待[办辦](?:事项|事項|任务|清单|列表)?"
-        r"|(?:待完成|未完成|待处理|待跟进)(?:事项|任务)?"
-        r"|明[日天](?:计划|計劃|重点|任务)"
-        r"|次の(?:ステップ|アクション|タスク)|(?:次回|次に|明日)?やること"
-        r"|未完了(?:タスク)?|残タスク|明日の予定"
-        r"|다음 ?(?:단계|작업|할 ?일)|(?:내일 )?할 ?일|남은 작업"
-        r"|(?:следующие|дальнейшие) шаги|что дальше|планы? на завтра"
+        r"|follow[ -]?ups?(?: items| actions| needed| tasks)?"
+        r"|action items|still (?:open|to do)|backlog"
+        r"|outstanding(?: items| tasks| work)?|unfinished(?: work| tasks| items| business)?"
+        r"|(?:下一?步|后续|後續|接下来)"
+        r"(?:计划|計[劃畫]|行[动動]|工作|任[务務]|建[议議]|步[骤驟]|事[项項]|待[办辦]|跟进|安排|要做的?){0,2}"
+        r"|(?:今日|明[日天]|当前|剩余|遗留|下次)?待[办辦](?:事项|事項|任务|清单|列表)?"
+        r"|(?:待完成|未完成|待[处處]理|待跟[进進])(?:的?(?:事[项項]|任[务務]|工作))?|剩余(?:工作|任务)"
+        r"|(?:明[日天]|下次|下周)的?(?:工作)?(?:计划|計[劃畫]|重[点點]|任[务務]|安排|要做的?|继续)"
+        r"|(?:次回?|今後|明日)の(?:ステップ|アクション|タスク|予定|作業|todo)"
+        r"|ネクスト(?:アクション|ステップ)|(?:次回|次に|明日)?やる(?:べき)?こと(?:リスト)?"
+        r"|未完了(?:の?(?:タスク|事項))?|残り?の?(?:タスク|作業)"
+        r"|(?:다음|향후|후속|남은|내일|미완료) ?(?:단계|작업|할 ?일|계획|조치|액션|스텝)"
+        r"|(?:해야 )?할 ?일(?: 목록)?"
+        r"|(?:следующие|дальнейшие) (?:шаги|действия|задачи)|следующий шаг|что дальше"
+        r"|(?:планы? |задачи )?на завтра|(?:что )?осталось(?: сделать)?|(?:нужно|надо) сделать"
+        r"|открытые задачи"
         r"|próximos pas+os|nächste schritte|prochaines étapes"
     ),
     "done": (
@@ -37,12 +48,13 @@ _TOPIC_WORDINGS = {
         r"|accomplishments|what (?:was done|(?:i|we) did)"
         r"|(?:今日|今天|本次)?已?完成(?:的?(?:事项|工作|任务|内容|里程碑))?"
         r"|完了(?:した)?(?:タスク|事項|こと)?"
-        r"|やったこと|완료(?:된? ?(?:작업|항목))?|сделано|выполнено|завершено|erledigt|terminé"
+        r"|(?:今日)?やったこと|(?:오늘 )?(?:완료(?:[된한]? ?(?:작업|항목|사항))?|한 일)"
+        r"|(?:что )?(?:сделано|выполнено|завершено)|выполненные задачи|erledigt|terminé"
     ),
     "decision": (
         r"(?:key |technical |design )?decisions?(?: made| log)?|decided"
         r"|(?:关键|重要|技术)?(?:决策|决定|決策)(?:记录)?"
-        r"|決定(?:事項)?|결정(?: ?사항)?|решения|решение"
+        r"|決定(?:事項)?|(?:주요 )?결정(?: ?사항)?|(?:принятые |ключевые )?решени[яе]"
     ),
     "rejected": (
         r"rejected(?: options| ideas| approaches| alternatives)?|ruled out|dead ends"
@@ -74,19 +86,33 @@ _TOPIC = lazy(
     + "|".join(f"(?P<{topic}>{wordings})" for topic, wordings in _TOPIC_WORDINGS.items())
     + r")(?:$|\s*[(:/&,—–【\[、与和]| - | (?:for|and) |[^\w\s.'-]| [^\w\s]| \d{4}-)"
 )
-_DECORATION = lazy(
-    r"^(?:[\W_]|\d{1,2}[.)、](?!\d)|\d\ufe0f?\u20e3"
-    r"|[一二三四五六七八九十]、|p[0-3]\b)*+"
+# "Importer: next steps". The separator tells it from "Reviewed next steps".
+_ENDS_IN_NEXT = lazy(
+    r"(?:[:/&—–|\]】与和及]| -| and) ?(?:next (?:steps?|actions)|(?:action|open) items|to-?dos?"
+    r"|下一步(?:计划)?|待办(?:事项)?|后续计划|次のステップ|다음 단계|следующие шаги)\W{0,8}$"
 )
+# "Follow-up: the outage" is an entry that tells what happened.
+_FOLLOWS_UP_ON = lazy(r"(?:follow[ -]?up|后续) ?(?:[:—–]|- ) ?\w")
+_DECORATION = lazy(
+    r"^(?:[\W_]|20\d\d-\d\d-\d\d(?= \w)|\d\d?:\d\d(?: ?[ap]m\b)?|\d\ufe0f?\u20e3"
+    r"|\d\d?(?:\.\d\d?)*+(?:[.)、](?!\d)| )|[一二三四五六七八九十][、.)]|[ivx]{1,4}\. |p[0-3]\b)*+"
+)
+_LEGEND = lazy(
+    r"(?:(?:status|state|mark|icon|emoji|symbol) )?legend|легенда|(?:условные )?обозначения|범례"
+    r"|(?:状态|标记)?(?:图例|圖例|凡例)(?:说明)?|(?:标记|符号)说明"
+)
+_REMARK = lazy(r"\([^()]*\)|[\W_]")
+_MUSE_ENTRY = lazy(r"\[[^\]]{1,40}\] .*\(\d\d:\d\d\)")
+_CLOCK_TIME = lazy(r"\d:\d\d")
 _EMPHASIS = lazy(r"<!--.{0,200}?-->|[*`]|__")
 _LABEL = lazy(r"[^\w*]{0,6}(?:(\*\*|__)(?:(?!\1).){1,80}\1[\s:：]*(?:\(.{0,60}\):?)?|.{1,40}[:：])")
 _CHECKLIST = lazy(
     r"check[ -]?list|(?<!待办)(?<!任务)清单|检查表|チェックリスト|체크리스트|чек-?лист"
 )
-_PRIORITY = lazy(r"(?:(?<![A-Za-z0-9])[PＰ]|^\W*p)([0-3０-３])(?![A-Za-z0-9]|\.\d)")
+_PRIORITY = lazy(r"(?:(?<![A-Za-z0-9])[PＰР]|^\W*p)([0-3０-３])(?![A-Za-z0-9]|\.\d)")
 _DATE = lazy(r"(?<!\d)(20\d\d)[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
 _TAG = lazy(r"[\[【［]([^\[\]【】［］]{1,40})[\]】］](?![(\[])")
-_SESSION = lazy(r"(?i)\W{0,6}([\w-]{1,40}) (?:session|会话)\b")
+_SESSION = lazy(r"(?i)\W{0,6}([\w-]{1,40}) (?:session\b|会话)")
 
 
 class Context(NamedTuple):
@@ -101,11 +127,30 @@ class Context(NamedTuple):
     ignored: bool = False
 
 
+def _title_words(title: str) -> str:
+    plain = fold(_EMPHASIS.sub("", visible(title[:200]))).replace("’", "'")
+    return _DECORATION.sub("", " ".join(plain.split()))
+
+
 @lru_cache(maxsize=4096)
 def topic_of(title: str) -> str:
-    words = _DECORATION.sub("", fold(_EMPHASIS.sub("", title[:200])).replace("’", "'"))
-    found = _TOPIC.match(" ".join(words.split()))
-    return found.lastgroup or "" if found else ""
+    words = _title_words(title)
+    found = _TOPIC.match(words)
+    topic = found.lastgroup or "" if found else ""
+    if topic in ("", "notes", "state") and _ENDS_IN_NEXT.search(words):
+        return "next"
+    return "" if topic == "next" and _FOLLOWS_UP_ON.match(words) else topic
+
+
+def is_only_topic(title: str) -> bool:
+    """True of "To do (3)", and not of "To do: call Ana"."""
+    words = _title_words(title)
+    found = _TOPIC.match(words)
+    return bool(found and not _REMARK.sub("", words[found.end(found.lastgroup or 0) :]))
+
+
+def is_legend_title(title: str) -> bool:
+    return len(title) < 40 and bool(_LEGEND.fullmatch(_title_words(title).rstrip(": ")))
 
 
 def is_label(text: str) -> bool:
@@ -114,7 +159,7 @@ def is_label(text: str) -> bool:
 
 
 def is_checklist(title: str) -> bool:
-    return topic_of(title) != "next" and bool(_CHECKLIST.search(title.lower()))
+    return topic_of(title) != "next" and bool(_CHECKLIST.search(fold(title[:400])))
 
 
 def outside_code(text: str) -> str:
@@ -136,7 +181,7 @@ def date_in(text: str) -> str:
 
 def role_tag(text: str, roles: Collection[str]) -> tuple[str, str]:
     """The role that a `[role]` tag in `text` names, and the text without the tag."""
-    for found in _TAG.finditer(text):
+    for found in _TAG.finditer(text, 0, _TAGGED_CHARACTERS):
         role = fold(found[1].strip("* "))
         if (role in roles or role in USUAL_ROLES) and not text.count("`", 0, found.start()) % 2:
             return role, (text[: found.start()] + text[found.end() :]).strip()
@@ -161,6 +206,11 @@ def walk(document: Document, roles: Collection[str]) -> Iterator[tuple[Block, Co
     for index, block in enumerate(document.blocks):
         context = inner.get(block.parent, inner[-1])
         if block.kind == "heading":
+            if _MUSE_ENTRY.fullmatch(block.text):
+                context = Context()  # what muse appends owes nothing to the log's title
+            is_ranked = context.priority is not None or context.checklist
+            if is_ranked and _tells_a_story(document.blocks[block.parent], roles):
+                context = context._replace(priority=None, checklist=False)
             context = _under(context, block.text, 1)
             context = context._replace(role=heading_role(block.text, roles) or context.role)
             inner[index], label = context, None
@@ -176,6 +226,12 @@ def walk(document: Document, roles: Collection[str]) -> Iterator[tuple[Block, Co
             after_list = True
             inner[index] = _inside_item(context, block)
         yield block, context
+
+
+def _tells_a_story(heading: Block, roles: Collection[str]) -> bool:
+    """An entry's title, such as "Fixed the P0 crash", says nothing of the sections under it."""
+    title = heading.text[:400]
+    return bool(_CLOCK_TIME.search(title) or heading_role(title, roles))
 
 
 def _marks_heading(document: Document, index: int) -> bool:
@@ -204,5 +260,5 @@ def _under(outer: Context, title: str, depth: int, *, is_heading: bool = True) -
         priority=outer.priority if priority is None else priority,
         date=date_in(title) or outer.date,
         checklist=outer.checklist or is_checklist(title),
-        ignored=outer.ignored or has_marker(title, "ignore"),
+        ignored=outer.ignored or has_marker(title, "ignore") or is_legend_title(title),
     )

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable
 
-from muse_cli.text.document import append_lines, parse
-from muse_cli.text.headings import is_checklist, is_label, topic_of
+from muse_cli.text.document import Block, Document, append_lines, parse
+from muse_cli.text.headings import Context, is_checklist, is_label, topic_of, walk
 from muse_cli.text.items import BOX, Mention, strip_marks
 from muse_cli.text.lines import Splice, splice, split_lines
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import inline_text
+from muse_cli.text.typed import INVISIBLE, TYPED_BULLET, TYPED_HEADING, visible
 
 TODO_HEADING = "## To do"
 
+# All that stands before an item's words. The start of "--force" or "#12" is not part of it.
 _LEAD = lazy(
-    r"(?:[\s>\ufeff\u200b]|[#＃]{1,6}|[-+•・●－＊]|\*(?=[\s\[🔲⬜☐⏳])|\d{1,9}(?:[.)](?!\d)|[、．）]))*+"
+    rf"[\s{INVISIBLE}]*+(?:{TYPED_HEADING}|{TYPED_BULLET})?"
+    rf"(?:[\s>{INVISIBLE}]|(?:[-+*]|\d{{1,9}}[.)]|#{{1,6}})(?=[\s\0]))*+"
 )
 _BOX = lazy(BOX)
 _OPEN_MARK = lazy(r"^(\s*[*_]{0,3})[🔲⬜☐⏳]\ufe0f?")
@@ -72,23 +75,42 @@ def open_box(words: str) -> str:
 def add_to_do(text: str, lines: list[str]) -> str:
     """Put `lines` at the end of the role file's to-do section, which is made if need be."""
     document = parse(text)
-    for heading in document.headings():
-        enclosing = [heading, *document.ancestors(heading)]
-        is_usable = not any("muse:ignore" in one.text or "📡" in one.text for one in enclosing)
-        if (
-            topic_of(heading.text) == "next"
-            and is_usable
-            and "muse:ignore" not in "".join(document.lines[heading.own_end : heading.own_end + 2])
-        ):
-            body_end = document.body_end(heading)
-            if body_end == len(document.lines) and document.closer:
-                return append_lines(text, lines)
-            end = document.filled_end(heading.own_end, body_end)
-            last = [block for block in document.blocks if block.start < end][-1]
-            before = [] if last.kind == "item" else [""]
-            after = [""] if end < len(document.lines) and document.lines[end].strip() else []
-            return splice(text, [Splice(end, end, before + lines + after)])
-    return append_lines(text, [TODO_HEADING, "", *lines])
+    section = _to_do_section(document)
+    if not section:
+        return _add_to_do_section(text, lines)
+    end = max(block.end if block.kind != "heading" else block.own_end for block in section)
+    if end == len(document.lines) and document.closer:
+        return append_lines(text, lines)
+    end = document.filled_end(section[-1].own_end, end)
+    before = [] if section[-1].kind == "item" else [""]
+    after = [""] if end < len(document.lines) and document.lines[end].strip() else []
+    return splice(text, [Splice(end, end, before + lines + after)])
+
+
+def _to_do_section(document: Document) -> list[Block]:
+    """The first to-do section, as far as a new item there would inherit no priority or marker."""
+    section: list[Block] = []
+    for block, context in walk(document, ()):
+        is_plain = context._replace(topic="", depth=1) == Context()
+        if len(section) == 1 and block.kind == "html" and context.ignored:
+            section = []
+        elif section and (block.kind == "heading" or (block.level <= 1 and not is_plain)):
+            break
+        elif section:
+            if block.kind != "rule" and not (block.kind == "line" and is_label(block.text)):
+                section.append(block)
+        elif block.kind == "heading" and is_plain and topic_of(block.text) == "next":
+            is_message = any("📡" in one.text for one in (block, *document.ancestors(block)))
+            section = [] if is_message else [block]
+    return section
+
+
+def _add_to_do_section(text: str, lines: list[str]) -> str:
+    longer = append_lines(text, [TODO_HEADING, "", *lines])
+    if "<!--" in text and list(walk(parse(longer), ()))[-1][1].ignored:
+        # The marker is on the file's title, which only another title ends.
+        return append_lines(text, [TODO_HEADING.removeprefix("#"), "", *lines])
+    return longer
 
 
 def ignore_around(text: str, mention: Mention) -> str:
@@ -123,7 +145,7 @@ def _split_lead(line: str) -> tuple[str, str]:
 
 def _is_row(line: str) -> bool:
     lead, words = _split_lead(line)
-    return words.startswith("|") or ("|" in words and not lead.strip("> \t"))
+    return "|" in words and not visible(lead).replace(">", "").strip()
 
 
 def _tick(line: str) -> str:

@@ -78,7 +78,7 @@ def resolve(copies: Sequence[tuple[Mention, str]]) -> list[tuple[Any, ...]]:
     for role in sorted({mention.role for mention, _ in copies} - {""}) or [""]:
         own = [copy for copy in copies if copy[0].role in (role, "")]
         filed = [copy for copy in own if copy[1].startswith(IN_ROLE_FILE)]
-        logged = [copy for copy in own if copy not in filed]
+        logged = [copy for copy in own if not copy[1].startswith(IN_ROLE_FILE)]
         still_open = [copy for copy in filed or logged[-1:] if copy[0].is_open]
         if not still_open:
             continue

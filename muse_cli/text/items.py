@@ -7,6 +7,7 @@ from muse_cli.text.document import Block, Document, has_marker
 from muse_cli.text.headings import (
     Context,
     is_label,
+    is_only_topic,
     outside_code,
     priority_in,
     role_tag,
@@ -15,20 +16,30 @@ from muse_cli.text.headings import (
 )
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable
+from muse_cli.text.state_words import is_legend, names_a_state
 from muse_cli.text.words import short_id, words_key
 
 OPEN_MARKS = "🔲⬜☐"
-BOX = r"[\[［【](?P<box>[ \u00a0\u3000]{0,2}|\s?[xXｘＸхХ×✓✔√/\-]\s?)[\]］】](?![(\[])"
+# Not a link, as in [x](url) or [x][1], nor a type, as in []byte.
+BOX = (
+    r"[\[［【](?P<box>[ \u00a0\u3000]{1,2}|(?!.[A-Za-z*])|\s?[xXｘＸхХ×✓✔✅√/\-]\ufe0f?\s?)[\]］】]"
+    r"(?!\(|(?<![ \u00a0\u3000].)\[)"
+)
 
 _BOX = lazy(rf"(?:{BOX})\s*")
 _MARK = lazy(r"([*_]{0,3})([🔲⬜☐⏳✅☑✔☒])\ufe0f?\s*")
 _STRUCK = lazy(
-    r"[*_]{0,3}(?:\W{0,4}|P[0-3]\W{1,3})~~(.+?)~~[*_]{0,3}\s*(?:$|[^\w\s~]|(?i:done|已))"
+    r"[*_]{0,3}(?:\W{0,4}|P[0-3]\W{1,3})~~(.+?)~~[*_]{0,3}\s*+(?:$|[^\w\s~]|[已完取]|완료|취소"
+    r"|(?i:done|fixed|resolved|cancel|dropped|obsolete|no longer|not needed|готово|сделано|отмен))"
 )
-_COMMENT = lazy(r"\s*<!--.{0,200}?-->")
-_NOTHING = frozenset(
-    {"none", "n a", "nothing", "tbd", "无", "暂无", "なし", "特になし", "없음", "нет", "none yet"}
+_COMMENT = lazy(r"(?<!\s)\s*+<!--.{0,200}?-->")
+_NOTHING = lazy(
+    r"(?:none|nothing)(?: yet| so far| for now| pending| outstanding| today)?|n a|tbd"
+    r"|no (?:open |pending )?(?:items|tasks|issues|blockers|next steps)"
+    r"|暂?无(?:待办)?|無し?|(?:暂时)?没有|(?:特に)?(?:なし|無し|ありません)"
+    r"|없음|없습니다|(?:пока )?(?:нет|ничего)"
 )
+_AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
 
 
 class Mention(NamedTuple):
@@ -80,15 +91,7 @@ def struck_words(text: str) -> str | None:
 
 
 def is_placeholder(key: str) -> bool:
-    return not key or key in _NOTHING
-
-
-def is_legend(text: str) -> bool:
-    """A line that explains the marks instead of using one."""
-    marks = {mark for mark in "🔲⬜☐⏳✅🟡🟢🔴❌🚧🔄" if mark in text}
-    explains = text.count("=") >= len(marks) or text.lstrip("*🔲⬜☐⏳🟡✅\ufe0f ").startswith("=")
-    terse = len(text) < 20 * len(marks)
-    return bool(marks) and ((explains and "=" in text[:8]) or (len(marks) > 2 and terse))
+    return not key or bool(_NOTHING.fullmatch(key))
 
 
 def read_mentions(
@@ -103,7 +106,8 @@ def read_mentions(
         is_open = reading.state != "closed"
         if is_open and (context.ignored or has_marker(block.text, "ignore")):
             continue
-        text = printable(_COMMENT.sub("", reading.words) if "<!--" in block.text else reading.words)
+        words = _COMMENT.sub("", reading.words) if "<!--" in block.text else reading.words
+        text = _shown(words)
         tagged, untagged = role_tag(text, roles)
         key = words_key(untagged)
         if is_placeholder(key):
@@ -133,6 +137,21 @@ def read_mentions(
     return mentions
 
 
+def _shown(words: str) -> str:
+    """In a file that is not UTF-8, only the invalid bytes may tell one item from another."""
+    text = printable(words)
+    invalid = text.count("\ufffd")
+    if invalid > 1 or (invalid and not words_key(text)):
+        return printable(words.translate(_AS_LATIN_1))
+    return text
+
+
+def read_state(block: Block) -> str:
+    """What the block's own marks say: open, started, closed, or nothing."""
+    reading = _read(block, Context(), is_log=False)
+    return reading.state if reading else ""
+
+
 def _read(block: Block, context: Context, *, is_log: bool) -> _Reading | None:
     if block.kind == "row":
         return _read_row(block.text)
@@ -144,7 +163,7 @@ def _read(block: Block, context: Context, *, is_log: bool) -> _Reading | None:
         text = text[box.end() :]
     if (mark := _MARK.match(text)) and (mark[2] != "⏳" or block.kind == "item"):
         is_done = mark[2] not in OPEN_MARKS + "⏳"
-        if not state and (is_legend(text) or (block.kind != "item" and topic_of(text))):
+        if not state and (is_legend(text) or (block.kind != "item" and is_only_topic(text))):
             return None
         if not (state == "open" and is_done):  # an open box keeps its ✅, as a hint
             text = mark[1] + text[mark.end() :]
@@ -175,12 +194,10 @@ def _read_row(text: str) -> _Reading | None:
     is_open = any(mark and mark in OPEN_MARKS for mark in marks)
     if not is_open and "✅" not in marks:
         return None
-    words = " | ".join(
-        filter(
-            None,
-            (strip_marks(cell) if mark else cell for cell, mark in zip(cells, marks, strict=True)),
-        )
-    )
+    bare = [strip_marks(cell) if mark else cell for cell, mark in zip(cells, marks, strict=True)]
+    words = " | ".join(filter(None, bare))
+    if is_open and names_a_state(words) and not any(map(str.isdigit, words)):
+        return None  # a row of a legend
     if is_open and "✅" in marks:
         words = text
     struck = any(struck_words(strip_marks(cell)) for cell in cells[:2] if "~~" in cell)

@@ -14,7 +14,7 @@ NO_VERSION_YET = "v0.0.0"
 NO_PRIORITY = "no priority set"
 NO_BLOCKERS = "no blockers"
 
-_OPENING = lazy(r"[\s\ufeff\u200b]*+<!(?:--|[—–]-?)\s*+[LＬ][0０]\s*+[:：]", re.IGNORECASE)
+_OPENING = lazy(r"[\s\0\ufeff\u200b]*+<!(?:--|[—–]-?)\s*+[LＬ][0０]\s*+[:：]", re.IGNORECASE)
 _CLOSING = lazy(r"--!?>|-?[—–]>")
 _FIELD_BREAK = lazy(r"[|｜]")
 _MAX_WRAPPED_LINES = 5
@@ -80,6 +80,14 @@ def read_l0(text: str) -> L0 | None:
     words, end, _ = _extent(lines, starts[0])
     others = tuple(index + 1 for index in starts[1:])
     return L0(words, starts[0] + 1, end, starts[0] == home, others)
+
+
+def open_l0_line(lines: list[str]) -> int | None:
+    """The index of a top L0 line whose `-->` is missing, or was autocorrected to `—>`."""
+    home = _home(lines)
+    if home == len(lines) or "-->" in lines[home] or not _OPENING.match(lines[home]):
+        return None
+    return None if "-->" in lines[_extent(lines, home)[1] - 1] else home
 
 
 def write_l0(text: str, words: str, *, move_home: bool = False) -> str:

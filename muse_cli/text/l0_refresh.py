@@ -20,6 +20,7 @@ from muse_cli.text.words import similar, terms, words_key
 # muse's own additions start with these, which is how it knows that it may replace them.
 _NEXT = "next: "
 _BLOCKER = "⚠ "
+_MOST_CLAUSES = 60  # no more fit in a line, and each is compared with every item
 
 _CLAUSE_BREAK = lazy(r"(,\s+|;\s*|[，；]\s*)")
 _BLOCKS = lazy(r"(?i)\bblock(?:ed|er|s|ing)\b|阻塞|卡住|ブロック|차단|блокир")
@@ -76,7 +77,7 @@ def _priority(field: str, work: Work | None) -> str:
     if not standing:
         return top if level == 0 else _NEXT + top
     urgent = [text for rank, text in work.open_items if rank == 0]
-    clauses = [standing, *_CLAUSE_BREAK.split(standing)[::2]]
+    clauses = [standing, *_CLAUSE_BREAK.split(standing, _MOST_CLAUSES)[::2]]
     if not urgent or any(_names(clause, text) for clause in clauses for text in urgent):
         return standing
     # A P0 that a person wrote is not outranked by another.
@@ -90,9 +91,12 @@ def _is_item(words: str, work: Work) -> bool:
 def _without_closed(field: str, work: Work) -> str:
     if _is_done(field, work, exactly=True):
         return ""
-    parts = _CLAUSE_BREAK.split(field)
-    kept = [index for index in range(0, len(parts), 2) if not _is_done(parts[index], work)]
-    return "".join(parts[index - 1] * (index != kept[0]) + parts[index] for index in kept)
+    parts = ["", *_CLAUSE_BREAK.split(field, _MOST_CLAUSES)]
+    kept: list[str] = []
+    for comma, clause in zip(parts[::2], parts[1::2], strict=True):
+        if not _is_done(clause, work):
+            kept.append(comma + clause if kept else clause)
+    return "".join(kept)
 
 
 def _is_done(words: str, work: Work, *, exactly: bool = False) -> bool:

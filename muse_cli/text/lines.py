@@ -52,6 +52,8 @@ def splice(text: str, splices: Iterable[Splice]) -> str:
             ends = [newline] * len(lines)
         if lines and result and not result[-1].endswith(("\n", "\r")):
             result[-1] += newline
+        if lines and result and result[-1].endswith("\r") and lines[0] + ends[0] == "\n":
+            ends = ["\r"] * len(lines)  # or the two line ends would read as one
         result += map(str.__add__, lines, ends)
         position = end
     return "".join(result + old[position:])
@@ -70,7 +72,12 @@ def front_matter_end(lines: Sequence[str]) -> int:
     for index, line in enumerate(lines[1:200], 1):
         if line.rstrip() in ("---", "..."):
             # Two rules around prose or a list are not front matter.
-            keys = [text for text in lines[1:index] if text.strip() and text[0] != "#"]
-            is_yaml = index == 1 or (bool(keys) and ":" in keys[0] and keys[0][0] not in "-*<>")
-            return index + 1 if is_yaml else 0
+            return index + 1 if _is_yaml(lines[1:index]) else 0
     return 0
+
+
+def _is_yaml(lines: Sequence[str]) -> bool:
+    if any(line.startswith("## ") for line in lines):
+        return False
+    first = next((line for line in lines if line.strip() and line[0] != "#"), "")
+    return not lines or (":" in first and first[0] not in "-*<>")

@@ -2,17 +2,20 @@
 
 from muse_cli.text.lines import split_lines, trim_blank
 from muse_cli.text.patterns import lazy
+from muse_cli.text.typed import TYPED_BULLET, visible
 
 _UNPRINTABLE = lazy("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
 _COMMENT = lazy(r"<!--(?! muse:(?:keep|repeat) -->)")
 _STRUCTURE = (
-    r"#{1,6}(?:\s|$)|#{2}|＃|```|~~~|[*_]*(?:[\[［【][ xX/\-\u3000]{0,2}[\]］】]|[🔲⬜☐⏳📡🟡])"
+    r"#{1,6}(?:\s|$)|#{2}|＃|```|~~~|[*_]*(?:[\[［【][\sxX/\-]{0,2}[\]］】]|[🔲⬜☐⏳📡🟡])"
     r"|[-=_*][-=_* ]*$|<{7}|>{7}|\W{0,12}\w{1,60}+[*\s]{0,4}(?:→|--?>).{0,400}🟡"
+    r"|\|(?=.*[🔲⬜☐🟡])"
 )
-_BULLET = r"(?:[-*+•・－]|\d{1,9}[.)、．])"
+_BULLET = rf"(?:[-*+]|\d{{1,9}}[.)]|{TYPED_BULLET})"
 _OPENS_BLOCK = lazy(rf"{_STRUCTURE}|>|[-*+]\s|(?<=\d)[.)]\s")
 _NUMBERED = lazy(r"^(\d{1,9})([.)]\s)")
-_FORGED_LINE = lazy(rf"^((?:[\s>]|{_BULLET}(?=.*\w))*+)(?={_STRUCTURE})")
+_FORGED_LINE = lazy(rf"^((?:[\s>]++|{_BULLET}(?![-=_* ]*+$)){{0,200}}+)(?={_STRUCTURE})")
+_BEFORE_WORDS = lazy(r"^[\W\d_]+")
 _TABLE_RULE = lazy(r"^(?=[\s|:]*+-[\s|:-]*+$)(?=.*\|)")
 
 
@@ -38,14 +41,23 @@ def inline_text(text: str) -> str:
 
 def list_text(text: str) -> str:
     """`text` as the words of one list item, unable to be a box, a heading or a fence."""
-    line = _NUMBERED.sub(r"\1\\\2", inline_text(text))
+    line = _NUMBERED.sub(r"\1\\\2", inline_text(_without_hidden_start(text)))
     return "\\" + line if _OPENS_BLOCK.match(line) else line
 
 
 def prose_lines(text: str) -> list[str]:
     """`text` with its line breaks and plain bullets, but no heading, item, table or fence."""
-    lines = (_COMMENT.sub(r"<\\!--", printable(line).rstrip()) for line in split_lines(text))
-    return trim_blank([_TABLE_RULE.sub(r"\\", _FORGED_LINE.sub(r"\1\\", line)) for line in lines])
+    return trim_blank([_prose_line(line) for line in split_lines(text)])
+
+
+def _prose_line(line: str) -> str:
+    line = _COMMENT.sub(r"<\\!--", printable(_without_hidden_start(line)).rstrip())
+    return _TABLE_RULE.sub(r"\\", _FORGED_LINE.sub(r"\1\\", line))
+
+
+def _without_hidden_start(text: str) -> str:
+    """The parser does not see a zero-width character, so one must not hide a mark from us."""
+    return _BEFORE_WORDS.sub(lambda start: visible(start[0]), text)
 
 
 def shorten(text: str, limit: int) -> str:

@@ -35,7 +35,9 @@ def replace_state(
     new = ["", *state, *([""] if state and kept else []), *kept]
     if end < len(document.lines) and document.lines[end].strip():
         new.append("")
-    return splice(text, [Splice(start, end, new)]), old + [document.closer] * bool(is_open_ended)
+    if is_open_ended:
+        old.append(document.closer)
+    return splice(text, [Splice(start, end, new)]), old
 
 
 def _state_heading(document: Document) -> Block | None:
@@ -66,10 +68,8 @@ def _staying_lines(
             for outer in document.ancestors(block):
                 if outer.kind != "heading":
                     staying.update(range(outer.start, outer.own_end))
-            if (
-                block.kind in ("line", "row")
-                and not "".join(document.lines[block.end : block.end + 1]).strip()
-            ):
+            is_before_gap = not "".join(document.lines[block.end : block.end + 1]).strip()
+            if block.kind in ("line", "row") and is_before_gap:
                 staying.add(block.end)
     for copy in read_copies(document, "", role, roles):
         if copy.line - 1 in body:

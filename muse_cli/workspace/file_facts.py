@@ -5,15 +5,32 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from muse_cli.text.directives import Copy, read_copies
-from muse_cli.text.document import Document, parse
+from muse_cli.text.document import MAX_LINE_CHARACTERS, MAX_NESTING, Document, parse
 from muse_cli.text.entries import Entry, Statement, read_entries, read_statements
+from muse_cli.text.headings import topic_of
 from muse_cli.text.item_states import rank_of
-from muse_cli.text.items import read_mentions
+from muse_cli.text.items import OPEN_MARKS, read_mentions
 from muse_cli.text.l0 import L0, read_l0, without_comment
 from muse_cli.text.pieces import Piece, cut_into_pieces
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.workspace.reading import first_invalid_line
 from muse_cli.workspace.sources import SourceKinds
+
+_UNREAD = {
+    "long-line": (
+        f"is over {MAX_LINE_CHARACTERS:,} characters long, and only search reads the rest",
+        "Break it into lines",
+    ),
+    "too-deep": (
+        f"is nested over {MAX_NESTING} levels deep, and is not read as an item",
+        "Flatten the list",
+    ),
+    "unclosed": (
+        "opens a fence or comment that is never closed, which hides the open work under it",
+        "Close it",
+    ),
+}
+_SIGNS_OF_WORK = ("[ ]", "[/]", "⏳", "🟡", *OPEN_MARKS)
 
 
 class FileFacts(NamedTuple):
@@ -65,10 +82,30 @@ def conflict_line(text: str, document: Document) -> int:
     return next((start + 1 for start in starts if document.lines[start].startswith("<<<<<<<")), 0)
 
 
+def unread_places(text: str, document: Document) -> list[tuple[str, int, str, str]]:
+    """The code, first line (from 1), cause and cure of each way in which work may be missed."""
+    places: dict[str, tuple[str, int, str, str]] = {}
+    for cause, start, end in document.unread:
+        if cause != "unclosed" or any(map(_may_be_work, document.lines[start:end])):
+            places.setdefault(cause, (cause, start + 1, *_UNREAD[cause]))
+    if "\0\n\0" in text:
+        line = text.count("\n", 0, text.index("\0\n\0")) + 1
+        problem = "is UTF-16, in a file that is otherwise UTF-8"
+        places["mixed"] = ("mixed-encoding", line, problem, "Save it as UTF-8, without the NULs")
+    return list(places.values())
+
+
+def _may_be_work(line: str) -> bool:
+    is_next_steps = line.startswith("##") and topic_of(line) == "next"
+    return is_next_steps or any(sign in line for sign in _SIGNS_OF_WORK)
+
+
 def _faults(text: str, document: Document, path: str) -> list[tuple[str, str]]:
     faults = []
     if line := first_invalid_line(text):
         faults.append(("invalid-utf8", f"{path}:{line} is not valid UTF-8. Save it as UTF-8."))
     if line := conflict_line(text, document):
         faults.append(("merge-markers", f"{path}:{line} has merge conflict markers. Resolve them."))
+    for code, line, problem, cure in unread_places(text, document):
+        faults.append((code, f"{path}:{line} {problem}. {cure}."))
     return faults
