@@ -1,6 +1,7 @@
 """`muse bye`."""
 
-import sys
+import os
+import stat
 from typing import Annotated
 
 import typer
@@ -21,6 +22,7 @@ from muse_cli.workspace import clock
 from muse_cli.workspace.reading import decode, first_invalid_line
 
 MAX_INPUT_BYTES = 1024 * 1024
+_WRITER_SECONDS = 2
 
 app = commands()
 
@@ -95,12 +97,8 @@ def bye(
 
 
 def _read_input(source: str, label: str) -> str:
-    """Not through `read_text`: the user may well name a pipe, as with `<(…)`."""
     try:
-        with open(
-            sys.stdin.fileno() if source == "-" else source, "rb", closefd=source != "-"
-        ) as stream:
-            data = stream.read(MAX_INPUT_BYTES + 1)
+        data = _read_start(source)
     except OSError as error:
         raise MuseError(
             "bad-input", f"cannot read {label}: {error.strerror}", "Check the path."
@@ -111,7 +109,23 @@ def _read_input(source: str, label: str) -> str:
             f"{label} is over the limit of 1 MiB",
             "Save long text as a note in memory/.",
         )
-    text = decode(data, label).text
+    text = decode(data, label).text.replace("\0", "").rstrip("\x1a")
     if line := first_invalid_line(text):
         raise MuseError("bad-input", f"{label}:{line} is not valid UTF-8", "Save it as UTF-8.")
     return text
+
+
+def _read_start(source: str) -> bytes:
+    """Not through `read_text`: the user may well name a pipe, as with `<(…)`."""
+    if source == "-" or os.name == "nt" or not stat.S_ISFIFO(os.stat(source).st_mode):
+        with open(0 if source == "-" else source, "rb", closefd=source != "-") as stream:
+            return stream.read(MAX_INPUT_BYTES + 1)
+    from select import select
+
+    # A plain open would wait for ever on a pipe that nobody writes to.
+    with open(os.open(source, os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        select([pipe], [], [], _WRITER_SECONDS)
+        os.set_blocking(pipe.fileno(), True)
+        if data := pipe.read(MAX_INPUT_BYTES + 1):
+            return data
+    raise MuseError("bad-input", f"{source} is a pipe that gave no text", "Name a file, or use -.")

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from muse_cli.errors import MuseError
+from muse_cli.text.patterns import lazy
 
 MAX_FILE_BYTES = 8 * 1024 * 1024
+MAX_FILE_LINES = 250_000  # parsing costs by the line, not by the byte
 
 # UTF-32 first: its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -18,6 +20,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+_NOT_TEXT = lazy(r"[\x01-\x08\x0e-\x19\x1c-\x1f\udc80-\udcff]")
+_SAMPLE_CHARACTERS = 8000
 # Without O_NONBLOCK, opening a FIFO would wait for a writer.
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -71,17 +75,30 @@ def decode(data: bytes, name: str) -> Decoded:
         text = data[len(bom) :].decode(encoding, _errors(encoding))
     except UnicodeDecodeError:
         raise unreadable(name, f"is broken {encoding.upper()}", "Save it as UTF-8.") from None
-    # A crash can leave a few NULs in a text file; a binary one is full of them.
-    if "\0" in text and text.strip("\0").count("\0") * 1000 > max(len(text), 2000):
+    if "\0" in text and _is_binary(text):
         raise unreadable(name, "is binary, not text", "Move it away, or save it as UTF-8.")
+    if len(text) > MAX_FILE_LINES and max(text.count("\n"), text.count("\r")) > MAX_FILE_LINES:
+        limit = f"is over the limit of {MAX_FILE_LINES:,} lines"
+        raise unreadable(name, limit, "Split it into smaller files.")
     return Decoded(text, encoding, bom)
 
 
+def _is_binary(text: str) -> bool:
+    """NULs alone prove nothing: a crash leaves them, and so does PowerShell's `>>`."""
+    inner = text.strip("\0")
+    if inner.count("\0") * 1000 <= max(len(text), 2000):
+        return False
+    sample = inner.replace("\0", "")[:_SAMPLE_CHARACTERS]
+    return "\n" not in sample or len(_NOT_TEXT.findall(sample)) * 20 > len(sample)
+
+
 def _unmarked_encoding(data: bytes) -> str:
-    head = data[:2000]
-    if b"\0" in head and len(data) % 2 == 0:
+    head = data[:2000].rstrip(b"\0")
+    newline = head.find(b"\n")
+    # UTF-16 shows by the first line's end. NULs further on were added to a UTF-8 file.
+    if b"\0" in (head[: newline + 2] if newline >= 0 else head) and len(data) % 2 == 0:
         even, odd = head[::2].count(0), head[1::2].count(0)
-        if max(even, odd) > len(head) // 16 + 8 * min(even, odd):
+        if max(even, odd) > max(len(head) // 16, 1) + 8 * min(even, odd):
             return "utf-16-le" if odd > even else "utf-16-be"
     return "utf-8"
 
