@@ -47,3 +47,7 @@ docs: $(READY)  ## Regenerate the command reference and the picture of `status`
 faults: $(READY)  ## Every fault at every write step of every writing command, and types for Windows
 	ALL_FAULTS=1 $(BIN)/pytest -q -n auto tests/safety
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
+
+.PHONY: fuzz
+fuzz: $(READY)  ## Random Markdown against the parsers and edits, and a hunt for quadratic time
+	$(BIN)/python -m tests.text.fuzz $(ARGS)
