@@ -1,6 +1,7 @@
 """One hook call. Whatever goes wrong, it returns: an exit code would block the user's prompt."""
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -50,6 +51,9 @@ def _answer(
     except BrokenPipeError:
         pass  # the host stopped listening
     except Exception as error:
+        if isinstance(error, UsageError) and os.isatty(0) and os.isatty(2):  # a person, no host
+            print(f"error: {error.message}\n{error.hint}", file=sys.stderr)
+            return
         from muse_cli.workspace.hook_failures import log_failure
 
         log_failure(workspace, " ".join(words), error)

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from tests.project import NOW
@@ -111,6 +112,7 @@ class Gemini(Client):
 
 class OpenCode(Client):
     name = "opencode"
+    attach = ()
 
     def configure(self):
         provider = {
@@ -133,8 +135,22 @@ class OpenCode(Client):
         features = ("AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "MODELS_FETCH")
         return {f"OPENCODE_DISABLE_{feature}": "1" for feature in features}
 
+    @property
+    def program(self):
+        return min(PACKAGES.glob("opencode-linux-*/bin/opencode"), key=lambda path: len(str(path)))
+
     def command(self, prompt, going_on):
-        program = min(
-            PACKAGES.glob("opencode-linux-*/bin/opencode"), key=lambda path: len(str(path))
-        )
-        return [program, "run", *["--continue"] * going_on, prompt]
+        return [self.program, "run", *self.attach, *["--continue"] * going_on, prompt]
+
+    @contextmanager
+    def serving(self):
+        """Keep it running between prompts, as its terminal interface does."""
+        place = {"cwd": self.project.root, "env": self.environment}
+        command = [self.program, "serve", "--hostname", "127.0.0.1"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **place) as server:
+            try:
+                url = next(line.split()[-1] for line in server.stdout if "http://" in line)
+                self.attach = ("--attach", url)
+                yield
+            finally:
+                server.kill()

@@ -3,6 +3,7 @@
 import json
 import socket
 import subprocess
+import time
 
 import pytest
 
@@ -81,9 +82,10 @@ def test_the_brief_comes_back_after_a_compaction(client):
 @pytest.mark.parametrize("client", [Gemini], indirect=True)
 def test_geminis_own_transcript_shows_its_compaction(client):
     """Headless, it takes one prompt a process. So the test plays the prompt that would follow."""
-    requests = client.say("hello", WORK, WORK, WORK._replace(context_tokens=900_000))
+    client.say("hello")  # it cuts the history only between prompts
+    requests = client.say("go on", WORK._replace(context_tokens=900_000), going_on=True)
     assert "The user said hello" in requests[-1]
-    (path,) = client.home.glob(".gemini/tmp/*/chats/*.jsonl")
+    path = max(client.home.glob(".gemini/tmp/*/chats/*.jsonl"), key=lambda one: one.stat().st_mtime)
     agent = Agent(
         client.project, "gemini", json.loads(path.read_text().split("\n")[0])["sessionId"]
     )
@@ -96,6 +98,18 @@ def test_the_stop_hook_asks_once(client):
     client.project.muse("install", client.name, "--stop")
     requests = client.say("hello", WORK)
     assert [request.count("has written no handoff") for request in requests] == [0, 0, 1]
+
+
+@pytest.mark.parametrize("client", [OpenCode], indirect=True)
+def test_opencode_asks_once_in_a_session_that_outlives_its_turn(client):
+    client.project.muse("install", client.name, "--stop")
+    with client.serving():
+        client.say("hello", WORK)
+        deadline = time.monotonic() + 60
+        while "has written no handoff" not in client.model.turns[-1]:
+            assert time.monotonic() < deadline
+            time.sleep(0.2)
+        assert client.say("go on", going_on=True)[-1].count("has written no handoff") == 1
 
 
 @every_client
