@@ -1,6 +1,6 @@
 """`muse archive`: finished text is moved, never deleted, and open work stays in sight."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.files import Change, Draft, edit
 from muse_cli.workspace.git import Git
 from muse_cli.workspace.replacing import EditedMeanwhileError
-from muse_cli.workspace.sources import ROLE_ARCHIVE, signature
+from muse_cli.workspace.sources import ROLE_ARCHIVE, list_sources
 
 LOG_DAYS = 30
 CARRIED_FILE = "open-items.md"
@@ -145,7 +145,8 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
         if path in going and draft.exists(path)
     }
     # Items were chosen from the catalog. One that was typed since must not leave with its log.
-    if _signatures(workspace, places) != [catalog.listing.get(path) for path in places]:
+    listing = list_sources(workspace) if places else {}
+    if any(listing.get(path) != catalog.listing.get(path) for path in places):
         raise EditedMeanwhileError
     if carried:
         title = [] if draft.read(carried_path).strip() else ["# Open items from archived logs", ""]
@@ -163,10 +164,6 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
         len(carried),
         carried_path if carried else None,
     )
-
-
-def _signatures(workspace: Workspace, paths: Iterable[str]) -> list[int]:
-    return [signature(workspace.locate(path).stat()) for path in paths]
 
 
 def _in_briefs(catalog: Catalog, today: str, branch: str) -> tuple[set[str], set[str]]:

@@ -1,4 +1,4 @@
-"""Every write to a user's file: locked, atomic, durable, and keeping all other bytes."""
+"""Every write to a user's file: planned in memory, under a lock, and keeping all other bytes."""
 
 import os
 import stat
@@ -12,8 +12,6 @@ from muse_cli.text.lines import split_lines
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.locks import PATIENCE_SECONDS, locked
 from muse_cli.workspace.reading import MAX_FILE_BYTES, decode, read_bytes
-from muse_cli.workspace.replacing import EditedMeanwhileError, Write
-from muse_cli.workspace.saving import finish_interrupted, save
 
 Result = TypeVar("Result")
 
@@ -129,6 +127,10 @@ def edit(
     half-done job is first taken back or completed, but where that fails, some of its writes are
     among the files: `plan` must then lose nothing, and it never repeats a finished job.
     """
+    # Here, since commands that mostly read, such as `todo` and `l0 check`, load this module too.
+    from muse_cli.workspace.replacing import EditedMeanwhileError
+    from muse_cli.workspace.saving import finish_interrupted
+
     if workspace.config_fault:  # the broken setting may be the one that says where memory lives
         raise workspace.config_fault
     saved: dict[str, Change] = {}
@@ -212,6 +214,9 @@ def _has_own_workspace(folder: Path) -> bool:
 
 
 def _save(workspace: Workspace, files: list[_File], saved: dict[str, Change]) -> None:
+    from muse_cli.workspace.replacing import Write
+    from muse_cli.workspace.saving import save
+
     writes = [Write(one.name, one.place, one.old, one.new, one.mode) for one in files]
     placed: list[Write] = []
     try:

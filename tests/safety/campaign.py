@@ -38,7 +38,7 @@ class Trials:
         for database in self.top.rglob("*.db*"):  # a copy would not be believed anyway
             database.unlink()
         shutil.copytree(self.top, self.template)
-        self.old = self.state()
+        self.old, self.retried = self.state(), []
         undisturbed = self.run()
         assert undisturbed.code == 0, undisturbed.output
         self.steps, self.new = undisturbed.steps, self.state()
@@ -151,6 +151,10 @@ class Trials:
             assert run.code == -signal.SIGKILL, run.output
         elif fault != "interrupt":
             self._check_report(run, state, at)
+        # Most errors leave the disk just as an earlier one did, whose retry has been seen to work.
+        left = (state, sorted(self.files()), self.empty_folders())
+        if fault != "kill" and left in self.retried:
+            return
         retry = self.run()
         was_done = self.scenario.refuses_repeat and state == self.new
         assert retry.code == 0 or (was_done and retry.code == 1), retry.output
@@ -162,6 +166,8 @@ class Trials:
         assert self.git_state() == self.history, f"git differs: {self.git_state()}"
         assert not self.litter(), f"litter: {self.litter()}"
         assert self.scenario.may_leave_folders or self.empty_folders() == self.folders, "folders"
+
+        self.retried.append(left)
 
     def _check_report(self, run, state, at):
         """The exit code and the message tell the truth."""

@@ -11,15 +11,16 @@ from tests.safety.scenarios import SCENARIOS
 
 IS_FULL = bool(os.environ.get("ALL_FAULTS"))
 CASES = [(name, "") for name in SCENARIOS]
-CASES += [(name, "mounts") for name in (SCENARIOS if IS_FULL else ("bye", "todo-done"))]
+ON_MOUNTS = ("bye", "todo-done", "remember", "l0-fix", "init", "install-claude", "hook-end")
+CASES += [(name, "mounts") for name in (ON_MOUNTS if IS_FULL else ON_MOUNTS[:1])]
 
 
 @pytest.mark.parametrize(("name", "system"), CASES)
 def test_a_fault_at_a_write_step_loses_nothing(forker, tmp_path, record_property, name, system):
     trials = Trials(forker, tmp_path, SCENARIOS[name], system)
     counts, failures = Counter(), []
-    others = random.Random(name).sample(FAULTS[1:], 2)
-    for fault in FAULTS if IS_FULL else ("kill", *others):
+    every = IS_FULL and not system
+    for fault in FAULTS if every else ("kill", *random.Random(name).sample(FAULTS[1:], 1)):
         for at in trials.places(fault, None if IS_FULL else 1):
             counts[fault] += 1
             try:

@@ -6,6 +6,7 @@ changes the disk, whichever module takes it, so a new kind of write cannot slip 
 
 import builtins
 import errno
+import gc
 import json
 import os
 import pkgutil
@@ -241,6 +242,7 @@ def _finish(process, streams):
 def _serve():
     import muse_cli
     from muse_cli.text.document import parse
+    from muse_cli.text.patterns import lazy
 
     sys.dont_write_bytecode = True
     for module in pkgutil.walk_packages(muse_cli.__path__, "muse_cli."):
@@ -250,6 +252,9 @@ def _serve():
     for name in ("git", "filelock", "tomllib", "difflib", "hashlib", "fcntl", "resource"):
         import_module(name)
     parse("# Builds the parser\n")
+    for pattern in gc.get_objects():  # compiling would be most of each run's time
+        if type(pattern) is type(lazy("")):
+            _ = pattern.match, pattern.search, pattern.sub, pattern.fullmatch, pattern.finditer
     # Not sys.stdin: a child must find that unread.
     with open(os.dup(0)) as requests:
         for request in requests:
