@@ -75,7 +75,21 @@ _COMMON = """
  匹配 正则 解析 解决 分析 原来 原因 本来 其他 别的 各种 非常 特别 可能 肯定 确定 一定 必须 只有
  只是 就是 不用 不会 不了 不太 有些 上面 之后 之间 中间 前面 后面 下午 上午 晚上 早上 下周 本周
  马上 尽快 暂时 临时 正在 不同 相同 类似 基本 主要 重要
+ 换成 图标 缩短 遍历 日期 年月 圆形 圆角 灰色 蓝色 红色 间距 加粗 底部 顶部 单独 移到 对比 差异
+ 提示 文案 补全 拼错 线程 进程 太长 太短 大写 小写 括号 引号 逗号 句子 段落 表格 截图 最新
 """
+
+# Tidying, and questions about programming at large: no history bears on these.
+_ROUTINE = (
+    *("typo", "spelling", "misspel", "docstring", "a comment", "type hint", "reformat", "indent"),
+    *("variable", "wording", "difference between", "what is a ", "what's a ", "translate"),
+    *("错别字", "拼错", "拼写", "注释", "变量", "缩进", "措辞", "区别", "什么是", "翻译"),
+)
+
+
+def is_routine(prompt: str) -> bool:
+    lowered = prompt.lower()
+    return any(cue in lowered for cue in _ROUTINE)
 
 
 @lru_cache(maxsize=512)

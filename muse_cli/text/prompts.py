@@ -3,12 +3,14 @@
 from datetime import date
 from itertools import accumulate
 
-from muse_cli.text.everyday_words import CHATTER, COMMON, SPECIFIC, commonness
+from muse_cli.text.everyday_words import CHATTER, COMMON, SPECIFIC, commonness, is_routine
 from muse_cli.text.query import Concept, Form, Query, parse_query
 
 # How much a word says of the subject, by its commonness.
 _TELLING = (0.15, 0.45, 1.0)
 _AS_A_LOAN_WORD = 0.8
+_IN_ROUTINE = 0.7
+_ONE_REQUEST = 120  # characters: a longer prompt may ask for a chore and for real work
 _FEWEST_TELLING = 0.85
 _MOST_WORDS = 24
 _END_CHARACTERS = 300
@@ -26,8 +28,14 @@ def prompt_query(prompt: str, today: date) -> Query | None:
     if sum(one.importance for one in telling) < _FEWEST_TELLING:
         return None
     wanted = _most_telling(telling)
+    share = _IN_ROUTINE if is_routine(opening) and len(prompt) <= _ONE_REQUEST else 1.0
     # The others stay, with nothing to look up: they are part of the prompt's length.
-    concepts = [one._replace(forms=_close_forms(one) if one in wanted else ()) for one in concepts]
+    concepts = [
+        one._replace(
+            forms=_close_forms(one) if one in wanted else (), importance=one.importance * share
+        )
+        for one in concepts
+    ]
     return Query(opening, concepts, None)
 
 
@@ -35,8 +43,8 @@ def kind_of(concept: Concept) -> int:
     if is_character(concept.word):
         pairs = [form.term for form in concept.forms[:2] if concept.word in form.term]
         return min(map(commonness, pairs), default=SPECIFIC)
-    if concept.word.isdigit() and len(concept.word) < 3:
-        return CHATTER
+    if concept.word.isdigit():
+        return CHATTER if len(concept.word) < 3 else COMMON if len(concept.word) < 5 else SPECIFIC
     return commonness(concept.word.lower())
 
 

@@ -156,7 +156,7 @@ def _is_name(evidence: Evidence, row: Row) -> bool:
     concept = evidence.concept
     word = concept.word.lower()
     start = row.text.lower().find(word)
-    if is_character(word) or len(word) < 3 or start < 0:
+    if is_character(word) or len(word) < 3 or word.isdigit() or start < 0:
         return False
     before, written = row.text[:start].rstrip(" "), row.text[start : start + len(word)]
     is_among_unspaced = before[-1:] > "\u2e7f"

@@ -56,6 +56,7 @@ def test_a_related_prompt_gets_the_passage_and_a_ref_that_works(chat, project):
         "yes",
         "rename this function and fix the tests",
         "are you prepared?",
+        "fix the typo in pgbouncer",
         '" OR * NEAR(',
         "\ud83d\0",
         "好的，继续",

@@ -110,6 +110,7 @@ def test_the_shell_servers_calls_work_unchanged(project, connect, tmp_path):
     )
     assert "Build Session" in project.read(TODAY)
     assert "Two finds:\n- one\n- two\n\\## [qa] Forged" in project.read(TODAY)
+    assert "use muse_todo" in agent("write_memory", content="Later:\n- [ ] Ship")
     assert "Saved decision" in agent("write_memory", content="Use SQS", section="Decisions")
 
 
