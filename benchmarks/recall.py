@@ -1,10 +1,10 @@
 """Measure how well `search` and `ask` find things, through the product's own actions.
 
     python -m benchmarks.recall locomo FOLDER
-    python -m benchmarks.recall questions [--held-out] [--failures]
+    python -m benchmarks.recall questions [SET] [--failures]
 
 FOLDER holds LoCoMo conversations (Maharana et al., 2024), each a folder with `memory/` and a
-`questions.json`. `questions` uses the model-labelled coding questions in benchmarks/data.
+`questions.json`. SET names some of the model-labelled coding questions in benchmarks/data.
 docs/recall.md defines the figures. Workspaces are copied first, so nothing is written to them.
 """
 
@@ -28,6 +28,13 @@ from muse_cli.workspace.discovery import open_workspace
 DATA = Path(__file__).parent / "data"
 NOW = datetime(2026, 3, 20, 10, 0)
 BUDGET = 2000
+# A set's workspaces lie beside its questions.
+SETS = {
+    "tune": "questions-tune.json",
+    "tune-2": "tune-2/questions.json",
+    "held-out": "questions-held-out.json",
+    "blind": "blind/questions.json",
+}
 
 
 class Case(NamedTuple):
@@ -108,23 +115,35 @@ def locomo_cases(folder: Path, scratch: Path) -> Iterator[Case]:
                 yield as_case(root, item)
 
 
-def load_questions(split: str) -> list[dict[str, Any]]:
-    return list(json.loads((DATA / f"questions-{split}.json").read_text("utf-8")))
+def load_questions(name: str) -> list[dict[str, Any]]:
+    listing = DATA / SETS[name]
+    items = json.loads(listing.read_text("utf-8"))
+    return [item | {"workspace": listing.parent / item["workspace"]} for item in items]
+
+
+def ask_fault(item: dict[str, Any], scratch: Path) -> str:
+    """Empty if `ask` stops at the question's layer, with its answer in the quoted text."""
+    workspace = open_workspace(copy_workspace(item["workspace"], scratch))
+    answer = ask(workspace, item["question"], NOW, role=item["role"])
+    is_quoted = not item["answer"] or any(item["answer"] in hit.text for hit in answer.hits)
+    if answer.layer == item["layer"] and is_quoted:
+        return ""
+    fault = f"wanted {item['layer']}, got {answer.layer}{'' if is_quoted else ', not quoted'}"
+    return f"{item['question']}: {fault}"
 
 
 def ask_failures(items: Sequence[dict[str, Any]], scratch: Path) -> list[str]:
-    """A question passes if `ask` stops at its layer, with its answer in the quoted text."""
-    failures = []
-    for item in items:
-        workspace = open_workspace(copy_workspace(DATA / item["workspace"], scratch))
-        answer = ask(workspace, item["question"], NOW, role=item["role"])
-        is_quoted = not item["answer"] or any(item["answer"] in hit.text for hit in answer.hits)
-        if answer.layer != item["layer"] or not is_quoted:
-            fault = (
-                f"wanted {item['layer']}, got {answer.layer}{'' if is_quoted else ', not quoted'}"
-            )
-            failures.append(f"{item['question']}: {fault}")
-    return failures
+    return list(filter(None, (ask_fault(item, scratch) for item in items)))
+
+
+def print_ask(items: Sequence[dict[str, Any]], scratch: Path, show_failures: bool) -> None:
+    faults = [(item["layer"], ask_fault(item, scratch)) for item in items]
+    print(f"muse ask: {sum(not fault for _, fault in faults)} of {len(items)} right")
+    for layer in ("L0", "L1", "L2", None):
+        marks = [not fault for wanted, fault in faults if wanted == layer]
+        print(f"  {layer or 'no answer'}: {sum(marks)} of {len(marks)}")
+    if show_failures:
+        print(*(fault for _, fault in faults if fault), sep="\n")
 
 
 def print_comparison(cases: Sequence[Case]) -> None:
@@ -137,10 +156,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     kinds = parser.add_subparsers(dest="kind", required=True)
     kinds.add_parser("locomo").add_argument("folder", type=Path)
-    choice = kinds.add_parser("questions").add_mutually_exclusive_group()
-    choice.add_argument("--held-out", action="store_true", help="totals for the held-out third")
-    choice.add_argument("--failures", action="store_true", help="list the tune set's failures")
+    questions = kinds.add_parser("questions")
+    questions.add_argument("set", nargs="?", choices=SETS, default="tune")
+    questions.add_argument("--failures", action="store_true", help="list a tuning set's failures")
     options = parser.parse_args()
+    if options.kind == "questions" and options.failures and not options.set.startswith("tune"):
+        parser.error(f"the {options.set} set gives totals only")
     with TemporaryDirectory() as name:
         scratch = Path(name)
         if options.kind == "locomo":
@@ -148,17 +169,10 @@ def main() -> None:
                 parser.error(f"{options.folder} holds no questions.json with evidence")
             print_comparison(cases)
             return
-        items = load_questions("held-out" if options.held_out else "tune")
-        roots = {
-            one["workspace"]: copy_workspace(DATA / one["workspace"], scratch) for one in items
-        }
-        print_comparison(
-            [as_case(roots[one["workspace"]], one) for one in items if one["evidence"]]
-        )
-        failures = ask_failures(items, scratch)
-        print(f"muse ask: {len(items) - len(failures)} of {len(items)} right")
-        if options.failures:
-            print(*failures, sep="\n")
+        items = load_questions(options.set)
+        answered = [one for one in items if one["evidence"]]
+        print_comparison([as_case(copy_workspace(x["workspace"], scratch), x) for x in answered])
+        print_ask(items, scratch, options.failures)
 
 
 if __name__ == "__main__":
