@@ -36,7 +36,7 @@ _JOURNAL = f"{_STAGED}journal.json"
 def save(workspace: Workspace, writes: Sequence[Write], placed: list[Write]) -> None:
     """Stage every file before replacing any. `placed` gains one for each that stays changed."""
     staged: dict[Path, Path] = {}
-    write = None
+    write, is_stuck = None, False
     try:
         for number, write in enumerate(writes):
             if write.old is not None and not os.access(write.target, os.W_OK):
@@ -55,12 +55,15 @@ def save(workspace: Workspace, writes: Sequence[Write], placed: list[Write]) -> 
         if isinstance(error, OSError) and write:
             error.filename = workspace.locate(write.name)
         _take_back(placed)
+        # A full disk has no room for the old bytes either. The journal then serves the retry.
+        is_stuck = bool(placed) and not isinstance(error, EditedMeanwhileError)
         raise
     finally:
-        if len(writes) > 1:
-            remove_local(workspace, _JOURNAL)
-        for temporary in staged.values():
-            discard(temporary)
+        if not is_stuck:
+            if len(writes) > 1:
+                remove_local(workspace, _JOURNAL)
+            for temporary in staged.values():
+                discard(temporary)
 
 
 def _reversed(write: Write) -> Write:

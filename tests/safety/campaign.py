@@ -176,5 +176,5 @@ class Trials:
             assert state == self.new, "exit 0, but the change is not on disk"
         if "Nothing was changed" in run.output:
             assert state == self.old, run.output
-        if not self.steps[at].startswith("os.remove"):
+        if state in (self.old, self.new) and not self.steps[at].startswith("os.remove"):
             assert not self.litter(), f"litter after an error: {self.litter()}"
