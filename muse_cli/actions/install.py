@@ -21,7 +21,7 @@ TARGETS = ("git", *HOSTS)
 NOT_ON_PATH = "`muse` is not on the PATH, so the hooks will do nothing"
 PUT_ON_PATH = "Install it with pipx or `uv tool`, or start your agent where it is on the PATH."
 NO_SDK = "the MCP server cannot start without its SDK"
-GET_SDK = "pip install 'muse-memory[mcp]'"
+GET_SDK = "pip install '/path/to/muse[mcp]'"
 
 
 class Installation(NamedTuple):

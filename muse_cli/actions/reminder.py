@@ -133,7 +133,7 @@ def _rules(workspace: Workspace, role: str) -> list[str]:
     if not marked:
         return []
     from muse_cli.text.repeat_rules import repeat_rules
-    from muse_cli.workspace.role_catalog import RoleCatalog
+    from muse_cli.workspace.catalog import RoleCatalog
 
     with RoleCatalog(workspace) as catalog:
         rules = [rule for path in marked for rule in repeat_rules(catalog.pieces(path))]

@@ -36,7 +36,7 @@ def _add_unseen(out: Reminder, workspace: Workspace, told: Told, tag: Tag | None
     from muse_cli.actions.reminder import directive_key
     from muse_cli.text.directive_states import gather, shares_of
     from muse_cli.text.l0_findings import judge_l0
-    from muse_cli.workspace.role_catalog import RoleCatalog
+    from muse_cli.workspace.catalog import RoleCatalog
 
     with RoleCatalog(workspace) as catalog:
         summaries = catalog.summaries()

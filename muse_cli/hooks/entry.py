@@ -43,9 +43,9 @@ def _answer(
         text = host_events.HANDLERS[event](workspace, call)
         replies.send(workspace, host, event, text)
         if event == "start":
-            from muse_cli.hooks.warming import warm_stores
+            from muse_cli.actions.warming import warm_caches
 
-            warm_stores(workspace)
+            warm_caches(workspace)
         if fault:
             raise fault
     except BrokenPipeError:

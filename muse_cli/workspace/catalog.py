@@ -13,7 +13,14 @@ from muse_cli.text.entries import Entry, Statement
 from muse_cli.text.items import Mention
 from muse_cli.text.l0 import L0
 from muse_cli.text.pieces import Piece
-from muse_cli.workspace.sources import Listing, SourceKinds, list_sources, log_date, strategy_source
+from muse_cli.workspace.sources import (
+    Listing,
+    SourceKinds,
+    list_sources,
+    list_standing_files,
+    log_date,
+    strategy_source,
+)
 from muse_cli.workspace.store import Store
 
 MENTION = ", ".join(Mention._fields)
@@ -165,3 +172,12 @@ class Catalog(Store):
             self.db.executemany(
                 f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows
             )
+
+
+class RoleCatalog(Catalog):
+    """Without the logs, for a caller that has no time to list them."""
+
+    file_name = "roles.db"
+
+    def list_files(self) -> Listing:
+        return list_standing_files(self.workspace)

@@ -10,17 +10,15 @@ from muse_cli.errors import MuseError
 from muse_cli.text.words import short_id
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.local import (
-    LOCAL,
+    MOST_CONVERSATIONS,
+    keep_newest,
     load_json,
-    local_names,
     local_path,
-    remove_local,
     save_json,
 )
 from muse_cli.workspace.locks import locked
 
 _PREFIX = "conversation-"
-_MOST_CONVERSATIONS = 40
 _PATIENCE_SECONDS = 1.0
 _SUMMARY = b"<state_snapshot>"  # how Gemini's summary of a compacted history begins
 _TRANSCRIPT_BYTES = 8 << 20
@@ -61,16 +59,7 @@ def taking_turns(workspace: Workspace, host_id: str) -> Iterator[Turn]:
             if turn.state != before:
                 save_json(workspace, name, turn.state)
                 if not is_known:
-                    _forget_oldest(workspace)
-
-
-def _forget_oldest(workspace: Workspace) -> None:
-    names = local_names(workspace, _PREFIX)
-    if len(names) > _MOST_CONVERSATIONS:
-        with suppress(OSError):
-            names.sort(key=lambda name: os.lstat(workspace.root / LOCAL / name).st_mtime)
-            for name in names[: -_MOST_CONVERSATIONS // 2]:
-                remove_local(workspace, name)
+                    keep_newest(workspace, _PREFIX, MOST_CONVERSATIONS)
 
 
 def after_reading(state: Conversation, transcript: str) -> Conversation:

@@ -12,6 +12,7 @@ from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.reading import read_bytes
 
 LOCAL = ".muse/.local"
+MOST_CONVERSATIONS = 40  # whose state is kept
 PART = "part-"
 
 _TRIES = 8
@@ -59,6 +60,15 @@ def save_json(workspace: Workspace, name: str, value: Any) -> None:
     if path := local_path(workspace, name):
         with suppress(OSError):
             replace_quickly(path, json.dumps(value).encode())
+
+
+def keep_newest(workspace: Workspace, prefix: str, most: int) -> None:
+    names = local_names(workspace, prefix)
+    if len(names) > most:
+        with suppress(OSError):  # another process is at it too
+            names.sort(key=lambda name: os.lstat(workspace.root / LOCAL / name).st_mtime_ns)
+            for name in names[:-most]:
+                remove_local(workspace, name)
 
 
 def remove_local(workspace: Workspace, name: str) -> None:

@@ -1,23 +1,21 @@
 """What one conversation has been told since its last brief. It holds no word of any prompt."""
 
 import os
-from contextlib import suppress
 from typing import NamedTuple
 
 from muse_cli.text.words import short_id
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.local import (
     LOCAL,
+    MOST_CONVERSATIONS,
+    keep_newest,
     load_json,
-    local_names,
     local_path,
-    remove_local,
     save_json,
 )
 
 MOST_RECALLED = 400
 MOST_BRIEF_CHARACTERS = 100_000
-MOST_CONVERSATIONS = 40
 
 _PREFIX = "told-"
 
@@ -54,7 +52,7 @@ def save_told(workspace: Workspace, host_id: str, told: Told) -> None:
     is_new = not os.path.lexists(workspace.root / LOCAL / name)
     save_json(workspace, name, told)
     if is_new:
-        _forget_idle(workspace)
+        keep_newest(workspace, _PREFIX, MOST_CONVERSATIONS)
 
 
 def can_save(workspace: Workspace) -> bool:
@@ -64,12 +62,3 @@ def can_save(workspace: Workspace) -> bool:
 
 def _file_name(workspace: Workspace, host_id: str) -> str:
     return f"{_PREFIX}{short_id(host_id, str(workspace.checkout))}.json"
-
-
-def _forget_idle(workspace: Workspace) -> None:
-    names = local_names(workspace, _PREFIX)
-    if len(names) > MOST_CONVERSATIONS:
-        with suppress(OSError):  # another process is at it too
-            names.sort(key=lambda name: os.lstat(workspace.root / LOCAL / name).st_mtime_ns)
-            for name in names[:-MOST_CONVERSATIONS]:
-                remove_local(workspace, name)

@@ -158,9 +158,8 @@ def test_a_large_memory_is_indexed_after_the_start_hook_has_answered(shop):
     for number in range(80):
         shop.write(f"memory/2025-06-01-{number}.md", f"## [build] Part {number}\n\nDone.\n")
     assert BRIEF in Agent(shop).context("start")
-    stamp = shop.root / ".muse/.local/warmed.json"
     deadline = time.monotonic() + 120
-    while not json.loads(stamp.read_text()):
+    while (shop.root / ".muse/.local/indexing").exists():
         assert time.monotonic() < deadline
         time.sleep(0.1)
     with SearchIndex(shop.open(), seconds=0) as index:
