@@ -158,15 +158,14 @@ def _exclude(workspace: Workspace, draft: Draft) -> None:
 
 def add_role(workspace: Workspace, name: str, *, dry_run: bool = False) -> NewRole:
     role = _valid_name(name)
-    if role in workspace.roles:
-        raise MuseError(
-            "role-exists",
-            f"the role {role} exists: {workspace.roles[role]}",
-            f"Start with: muse resume {role}",
-        )
-    path, changes = edit(
-        workspace, lambda draft: _write_role(draft, role, Git(workspace)), dry_run=dry_run
-    )
+
+    def plan(draft: Draft) -> str:
+        if taken := workspace.reopened().roles.get(role):  # as it is now, under the lock
+            message = f"the role {role} exists: {taken}"
+            raise MuseError("role-exists", message, f"Start with: muse resume {role}")
+        return _write_role(draft, role, Git(workspace))
+
+    path, changes = edit(workspace, plan, dry_run=dry_run)
     return NewRole(role, path, changes)
 
 
