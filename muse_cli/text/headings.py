@@ -88,13 +88,14 @@ _TOPIC = lazy(
 )
 # "Importer: next steps". The separator tells it from "Reviewed next steps".
 _ENDS_IN_NEXT = lazy(
-    r"(?:[:/&—–|\]】与和及]| -| and) ?(?:next (?:steps?|actions)|(?:action|open) items|to-?dos?"
+    r"(?:[:/&—–|\]】与和及]| -| and|\d[:-]\d\d) ?"
+    r"(?:next (?:steps?|actions)|(?:action|open) items|to-?dos?"
     r"|下一步(?:计划)?|待办(?:事项)?|后续计划|次のステップ|다음 단계|следующие шаги)\W{0,8}$"
 )
 # "Follow-up: the outage" is an entry that tells what happened.
 _FOLLOWS_UP_ON = lazy(r"(?:follow[ -]?up|后续) ?(?:[:—–]|- ) ?\w")
 _DECORATION = lazy(
-    r"^(?:[\W_]|20\d\d-\d\d-\d\d(?= \w)|\d\d?:\d\d(?: ?[ap]m\b)?|\d\ufe0f?\u20e3"
+    r"^(?:[\W_]|\d\ufe0f?\u20e3"
     r"|\d\d?(?:\.\d\d?)*+(?:[.)、](?!\d)| )|[一二三四五六七八九十][、.)]|[ivx]{1,4}\. |p[0-3]\b)*+"
 )
 _LEGEND = lazy(

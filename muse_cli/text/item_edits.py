@@ -158,8 +158,8 @@ def _tick(line: str) -> str:
 
 
 def _close_row(line: str, remark: str) -> str:
-    lead = line[: len(line) - len(line.lstrip("> \t"))]
-    cells = [_OPEN_MARK.sub(r"\1✅", cell) for cell in _CELL_BREAK.split(line[len(lead) :])]
+    lead, row = _split_lead(line)
+    cells = [_OPEN_MARK.sub(r"\1✅", cell) for cell in _CELL_BREAK.split(row)]
     if remark:
         longest = max(range(len(cells)), key=lambda index: len(cells[index].strip()))
         cell = cells[longest]

@@ -195,7 +195,7 @@ def _read_row(text: str) -> _Reading | None:
     if not is_open and "✅" not in marks:
         return None
     bare = [strip_marks(cell) if mark else cell for cell, mark in zip(cells, marks, strict=True)]
-    words = " | ".join(filter(None, bare))
+    words = " | ".join(cell for cell in bare if cell.strip("*_"))
     if is_open and names_a_state(words) and not any(map(str.isdigit, words)):
         return None  # a row of a legend
     if is_open and "✅" in marks:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Container, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from muse_cli.text.directives import Copy
@@ -223,19 +222,17 @@ def _is_state(document: Document, block: Block) -> bool:
 
 def _grade_preamble(document: Document, grades: list[int], *, has_state: bool) -> None:
     """Some files have no state section, and prepend each new status under the title instead."""
-    preamble: list[tuple[str, int]] = []
+    preamble: list[tuple[str, str, int]] = []
+    date = "9"  # an undated line goes with the dated one above it; those above any date come first
     for index, block in enumerate(document.blocks):
         if block.kind == "heading" and (block.level > 1 or preamble):
             break
         if grades[index] == MORE_STATE and block.kind not in ("heading", "html", "rule"):
-            preamble.append((date_in(block.text[:200]), index))
-    # An undated line goes with the dated one above it; those above any date come first.
-    written = [date for date, _ in preamble]
-    dates: list[str] = list(accumulate(written, lambda above, own: own or above))
+            own = date_in(block.text[:200])
+            date = own or date
+            preamble.append((date, own, index))
     shown = 0
-    for _, (own, index) in sorted(
-        zip(dates, preamble, strict=True), key=lambda one: one[0] or "9", reverse=True
-    ):
+    for _, own, index in sorted(preamble, key=lambda line: line[0], reverse=True):
         if shown >= _FIRST_STATE_CHARACTERS:
             grades[index] = DATED if own else PLAIN
         elif not has_state:

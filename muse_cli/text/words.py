@@ -22,6 +22,7 @@ _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
 _ID_CHARACTERS = _ID_LETTERS + "23456789"
 ID_LENGTH = 6
 _OPENING_BYTES = 44
+_FOLDED_AT_ONCE = 4000  # normalising a run of accents takes quadratic time
 _MOST_COMPARED = 20
 
 Member = TypeVar("Member")
@@ -29,7 +30,10 @@ Member = TypeVar("Member")
 
 def fold(name: str) -> str:
     """A name without case, width or the way that its accents were composed."""
-    return unicodedata.normalize("NFKC", name).casefold()
+    if len(name) <= _FOLDED_AT_ONCE:
+        return unicodedata.normalize("NFKC", name).casefold()
+    starts = range(0, len(name), _FOLDED_AT_ONCE)
+    return "".join(fold(name[start : start + _FOLDED_AT_ONCE]) for start in starts)
 
 
 def words_key(text: str) -> str:

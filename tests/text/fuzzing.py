@@ -99,14 +99,10 @@ def open_items(text, **options):
 
 def keeps_lines(old, new, changed=()):
     """Whether every line of `old` but those in `changed` is in `new`, in order and unaltered."""
-    if not old.endswith(("\n", "\r")):  # the last line may gain an end
-        old, last = old[: len(old) - len(split_lines(old or " ")[-1])], split_lines(old or " ")[-1]
-        if len(split_lines(old)) not in changed and last.strip() not in new:
-            return False
+    kept = [line for index, line in enumerate(lines_with_ends(old)) if index not in changed]
     remaining = iter(lines_with_ends(new))
-    return all(
-        line in remaining for at, line in enumerate(lines_with_ends(old)) if at not in changed
-    )
+    # A last line with no end may gain one.
+    return all(any(line in (one, one.rstrip("\r\n")) for one in remaining) for line in kept)
 
 
 def nothing_crashes(text):

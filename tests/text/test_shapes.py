@@ -38,7 +38,10 @@ def waiting(text, owner="build"):
         ("## Next\n– Fix it", "Fix it"),
         ("## 下一步\n① 修复", "修复"),
         ("## 下一步\n（1）修复", "修复"),
+        ("## Next\n-Fix it", "Fix it"),
+        ("## Что дальше\n1.Починить", "Починить"),
         ("| Fix it | ⬜ |", "Fix it"),
+        ("| Fix it | **🔲** |", "Fix it"),
         ("| a | b | c |\n|-|-|\n| Fix it | ⬜ |", "Fix it"),
         ("| a | b |\n|-|-|\n| Fix | it | ⬜ |", "Fix | it"),
         ("🔲 Follow-up: call Ana", "Follow-up: call Ana"),
@@ -96,6 +99,10 @@ def test_what_only_looks_like_an_item(text):
 )
 def test_next_steps_headings(title):
     assert topic_of(title) == "next"
+
+
+def test_a_dated_status_is_not_the_current_state():
+    assert topic_of("2026-01-05 Status") == ""
 
 
 def test_an_entrys_title_does_not_rank_its_next_steps():
