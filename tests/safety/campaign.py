@@ -38,7 +38,7 @@ class Trials:
         for database in self.top.rglob("*.db*"):  # a copy would not be believed anyway
             database.unlink()
         shutil.copytree(self.top, self.template)
-        self.old, self.retried = self.state(), []
+        self.old, self.retried, self.injected = self.state(), [], Counter()
         undisturbed = self.run()
         assert undisturbed.code == 0, undisturbed.output
         self.steps, self.new = undisturbed.steps, self.state()
@@ -132,12 +132,16 @@ class Trials:
         shutil.rmtree(self.top)
         shutil.copytree(self.template, self.top)
         run = self.run(fault=fault, at=at, victims=self.victims)
-        assert len(run.steps) > at, "the fault was never reached"
+        if len(run.steps) <= at:  # an index reads a file that was just written once more, or not
+            assert len(run.steps) >= len(self.steps) - 3, run.output
+            return
+        self.injected[fault] += 1
         state = self.state()
         lost = (words_in(self.old).keys() & words_in(self.new).keys()) - words_in(state).keys()
         assert not lost, f"text is in neither place: {lost}"
         if fault in ("edit", "save"):
-            assert run.code == 0, run.output
+            was_made_by_hand = self.scenario.refuses_repeat and " exists" in run.output
+            assert run.code == int(was_made_by_hand), run.output
             extra = words_in(state) - words_in(self.new)
             assert extra[HAND_EDIT.encode()] == 1, "the hand edit is not there once"
             assert not any(extra[word] for word in words_in(self.new)), f"repeated: {extra}"
