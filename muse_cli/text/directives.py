@@ -161,7 +161,7 @@ class _Reader:
 
     def routed(self, index: int, route: re.Match[str]) -> Iterator[Copy]:
         block = self.blocks[index]
-        state, mark_line = state_in(block.text), block.start
+        state, mark_line = state_in(block.text), self.mark_line(block)
         if not state and block.start < self.stateless_until and not self.is_announced(block):
             return
         body, end = self.body_of(index)
@@ -191,6 +191,11 @@ class _Reader:
                 mark_line=mark_line + 1,
                 is_shared=copy.is_shared or (len(targets) > 1 and to != self.owner),
             )
+
+    def mark_line(self, block: Block) -> int:
+        """A wrapped item may have its mark on a later line."""
+        lines = range(block.start, block.own_end)
+        return next((at for at in lines if deciding_mark(self.document.lines[at])), block.start)
 
     def body_of(self, index: int) -> tuple[list[Block], int]:
         """The blocks under a directive's first line, and where they end."""

@@ -152,7 +152,8 @@ def _tick(line: str) -> str:
     lead, words = _split_lead(line)
     if box := _BOX.match(words):
         rest = _OPEN_MARK.sub(r"\1✅", words[box.end() :])
-        return f"{lead}{words[0]}x{words[box.end() - 1]}{rest}"
+        gap = " " if rest.startswith("[") else ""  # [x][QA] would be a link
+        return f"{lead}{words[0]}x{words[box.end() - 1]}{gap}{rest}"
     ticked, marks = _OPEN_MARK.subn(r"\1✅", words)
     return lead + (ticked if marks else f"✅ {words}")
 
