@@ -15,7 +15,7 @@ TODO_HEADING = "## To do"
 # All that stands before an item's words. The start of "--force" or "#12" is not part of it.
 _LEAD = lazy(
     rf"[\s{INVISIBLE}]*+(?:{TYPED_HEADING}|{TYPED_BULLET})?"
-    rf"(?:[\s>{INVISIBLE}]|(?:[-+*]|\d{{1,9}}[.)]|#{{1,6}})(?=[\s\0]))*+"
+    rf"(?:[\s>{INVISIBLE}]|(?:[-+*]|\d{{1,9}}[.)]|#{{1,6}})(?=\0?\s))*+"
 )
 _BOX = lazy(BOX)
 _OPEN_MARK = lazy(r"^(\s*[*_]{0,3})[🔲⬜☐⏳]\ufe0f?")

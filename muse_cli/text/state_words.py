@@ -33,7 +33,7 @@ _EXPLAINED_MARK = lazy(
 _OTHER_STATES = lazy(r"(?i)\b(?:open|blocked|failed|closed)\b|完成|待定|阻塞|失败")
 _CODE_OR_STRUCK = lazy(r"`[^`]*+`|~~.{0,400}?~~")
 _BOLD = lazy(r"\*\*(.{1,400}?)\*\*")
-_MOVED_ON = lazy(r"🟡([^🟡✅→]{0,30})(?:→|->)(?=[\s*]*+✅)")
+_MOVED_ON = lazy(r"🟡(?! \*\*)([^🟡✅→]{0,30})(?:→|->)(?=[\s*]*+✅)")
 _MARKED_CHARACTERS = 4000  # how far into a line its mark is looked for
 
 

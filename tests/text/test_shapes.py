@@ -137,6 +137,7 @@ def test_a_new_item_inherits_nothing(text):
     [
         ("qa", directive_lines("S7", "build", "🟡", "P1 Add retries")[0]),
         ("qa", directive_lines("S7", "build", "🟡", "Medium post")[0]),
+        ("qa", directive_lines("S7", "build", "🟡", "→ ✅ icons")[0]),
         ("qa", "📡 S7→BUILD: **Check the ✅ icons** 🟡"),
         ("qa", "📡 S7→BUILD: ~~✅~~ 🟡 Reopened"),
         ("qa", "S7→BUILD Add retries 🟡"),
