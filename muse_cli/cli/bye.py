@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from typing import Annotated
 
 import typer
@@ -117,7 +118,7 @@ def _read_input(source: str, label: str) -> str:
 
 def _read_start(source: str) -> bytes:
     """Not through `read_text`: the user may well name a pipe, as with `<(…)`."""
-    if source == "-" or os.name == "nt" or not stat.S_ISFIFO(os.stat(source).st_mode):
+    if sys.platform == "win32" or source == "-" or not stat.S_ISFIFO(os.stat(source).st_mode):
         with open(0 if source == "-" else source, "rb", closefd=source != "-") as stream:
             return stream.read(MAX_INPUT_BYTES + 1)
     from select import select
