@@ -4,25 +4,27 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from datetime import date, datetime
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from muse_cli.actions.agenda import agenda_of, select_items
 from muse_cli.actions.roles import choose_role, implied_role
 from muse_cli.actions.successors import with_successors
 from muse_cli.errors import UsageError
-from muse_cli.text.answers import answering, cheapest_layer, newer_decisions
-from muse_cli.text.headings import priority_in
+from muse_cli.text.answers import about, answering, cheapest_layer, newer_decisions
+from muse_cli.text.everyday_words import CHATTER, COMMON
 from muse_cli.text.hits import Hit, as_hit, choose_hits
-from muse_cli.text.intents import ABOUT_THE_PRESENT, Intent, has_cue, read_intent
+from muse_cli.text.intents import ABOUT_THE_PRESENT, has_cue, read_intent, subject_kind
+from muse_cli.text.patterns import lazy
 from muse_cli.text.query import Query, parse_query
 from muse_cli.text.ranking import Match, Ranking, Row
 from muse_cli.text.safe import printable
-from muse_cli.workspace.catalog import Catalog
 from muse_cli.workspace.counters import count_hits
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.retrieval import rank_passages
 from muse_cli.workspace.search_index import Scope, SearchIndex
 from muse_cli.workspace.store import Progress
+
+if TYPE_CHECKING:  # most questions need no catalog, and its parsers are slow to import
+    from muse_cli.workspace.catalog import Catalog
 
 _MOST_HITS = 4
 _MOST_ITEMS = 8
@@ -30,7 +32,7 @@ _MOST_OWN_PASSAGES = 2000
 _BUDGET = 600
 _SECONDS_FOR_ITEMS = 3.0
 _LAST_LINE = 1 << 30
-_ABOUT = 0.55  # the share of a question's subject that a status line or an item must hold
+_VERSIONED = lazy(r"\d\.\d|[A-Za-z][ @-]?\d")
 _MARKS = ("[ ]", "[/]", "[]", "🔲", "⬜", "☐", "⏳")
 
 
@@ -69,11 +71,13 @@ def ask(
     with SearchIndex(workspace, progress=progress) as index, ExitStack() as opened:
 
         @cache
-        def catalog(seconds: float | None) -> Catalog:
+        def catalog(seconds: float | None) -> "Catalog":
+            from muse_cli.workspace.catalog import Catalog
+
             return opened.enter_context(Catalog(workspace, seconds=seconds, progress=progress))
 
         climb = _Climb(index, catalog, printable(question), role, now.date())
-        layer, matches = climb.by_intent() or climb.by_words()
+        layer, matches = climb.answer()
         limit = {"L0": None, "L1": _MOST_ITEMS}.get(layer or "", _MOST_HITS)
         hits, more = choose_hits(matches, limit, None if layer == "L0" else _BUDGET)
         hits = hits or [as_hit([match]) for match in matches[:1]]
@@ -90,29 +94,43 @@ class _Climb:
     def __init__(
         self,
         index: SearchIndex,
-        catalog: Callable[[float | None], Catalog],
+        catalog: Callable[[float | None], "Catalog"],
         question: str,
         role: str,
         today: date,
     ) -> None:
         """`catalog` is called only if open items matter, as it may have files to parse."""
         self._index, self._catalog, self._role, self._today = index, catalog, role, today
-        self._intent: Intent = read_intent(question, list(index.workspace.roles))
+        self._intent = read_intent(question, self._titles)
         self._query = parse_query(question, today)
         self._meant_role = next(iter(self._intent.roles), role)
-        self._priority = priority_in(question.upper())
         self._ranking: Ranking | None = None
         self.needles: list[str] = []
         self.passed_over = False  # some passage that answers too is not among the matches
 
-    def by_intent(self) -> tuple[str, list[Match]] | None:
-        """Questions about the present, such as the version, name a field instead of its words."""
+    def answer(self) -> tuple[str | None, list[Match]]:
         kind, period = self._intent.kind, self._query.period
         if kind not in ABOUT_THE_PRESENT or (period and period.last < self._today):
-            return None
+            return self._by_words()
         subject = parse_query(self._intent.subject, self._today, keep_stop_words=False)
         words = [one for one in subject.concepts if one.word.upper() != f"P{self._priority}"]
-        subject = subject._replace(concepts=[] if all(one.is_light for one in words) else words)
+        whole, kind_of_words = subject._replace(concepts=[]), subject_kind(words)
+        has_subject = not all(one.is_light for one in words)
+        if has_subject and (found := self._by_intent(subject._replace(concepts=words))):
+            return found
+        # "Did another role send me a directive?" asks for them all, as none is about sending.
+        is_vague = kind_of_words == CHATTER or (kind_of_words == COMMON and kind == "directives")
+        layer, matches = (is_vague and self._by_intent(whole)) or self._by_words()
+        is_unanswered = not layer and kind_of_words == COMMON and kind != "status"
+        # What the memory knows, but by no version of its own, is taken for the project itself.
+        is_project = kind == "version" and layer and not _VERSIONED.search(matches[0].row.text)
+        if is_unanswered or is_project:
+            return self._by_intent(whole) or (layer, matches)
+        return layer, matches
+
+    def _by_intent(self, subject: Query) -> tuple[str, list[Match]] | None:
+        """Questions about the present, such as the version, name a field instead of its words."""
+        kind = self._intent.kind
         if kind not in ("handoff", "directives", "work") and (lines := self._status_lines(subject)):
             self.passed_over = bool(subject.concepts)
             return "L0", lines
@@ -125,7 +143,7 @@ class _Climb:
         lines = self._status_lines(subject) if is_ranked else []
         return ("L0", lines) if lines else None
 
-    def by_words(self) -> tuple[str | None, list[Match]]:
+    def _by_words(self) -> tuple[str | None, list[Match]]:
         ranking = self._ranking = self._rank(self._query, self._own_ids)
         found = answering(ranking, self._query)
         period = self._query.period
@@ -133,8 +151,6 @@ class _Climb:
         kind = "history" if period and period.is_relative and is_past else self._intent.kind
         layer, matches = cheapest_layer(ranking, found, self._layer_of, kind)
         self.passed_over = len(found) > len(matches)
-        if layer == "L1":
-            matches = matches + self._on_same_ticket(matches[0])
         return layer, with_successors(self._index, matches, Scope())
 
     def newer_than(self, hits: Sequence[Hit]) -> list[Hit]:
@@ -166,26 +182,19 @@ class _Climb:
         if not subject.concepts:
             return list(map(_whole, rows))
         ranking = self._rank(subject, [row.id for row in rows])
-        about = (one for one in ranking.matches if ranking.coverage(one.own) >= _ABOUT)
-        return [match for match in about if match.row in rows]
+        return [match for match in about(ranking) if match.row in rows]
 
     def _open_work(self, subject: Query) -> list[Match]:
         role, priority = self._meant_role, self._priority
         if subject.concepts:
             ranking = self._rank(subject, self._own_ids)
-            about = [one for one in ranking.matches if ranking.coverage(one.own) >= _ABOUT]
-            return [match for match in about if self._is_open_item(match.row, role)]
+            return [match for match in about(ranking) if self._is_open_item(match.row, role)]
+        from muse_cli.actions.agenda import agenda_of
+
         items = agenda_of(self._catalog(None), role, self._today.isoformat()).items
         wanted = [item for item in items if priority in (None, item.priority)]
         self.passed_over = len(wanted) > _MOST_ITEMS
         return self._at((item.path, item.line, item.end_line) for item in wanted[:_MOST_ITEMS])
-
-    def _on_same_ticket(self, match: Match) -> list[Match]:
-        """What the role file says elsewhere of a to-do's ticket, often in other words."""
-        terms = match.row.terms.split() if match.row.topic == "next" else []
-        tickets = [f" {term} " for term in terms if "-" in term and term[0].isalpha()]
-        rows = (row for row in self._role_file if row.layer == "L1" and row != match.row)
-        return [match._replace(row=row) for row in rows if any(t in row.terms for t in tickets)][:2]
 
     def _directives(self) -> list[Match]:
         from muse_cli.actions.resume import waiting_directives
@@ -214,10 +223,18 @@ class _Climb:
     def _is_open_item(self, row: Row, role: str) -> bool:
         if row.topic != "next" and not any(mark in row.text for mark in _MARKS):
             return False
+        from muse_cli.actions.agenda import select_items
+
         where = "path = ? AND +role IN (?, '') AND line BETWEEN ? AND ?"
         # Cut short, the catalog still has the newest logs. An older item is then quoted as L2.
         catalog = self._catalog(_SECONDS_FOR_ITEMS)
         return bool(select_items(catalog, where, (row.path, role, row.line, row.end_line)))
+
+    @cached_property
+    def _priority(self) -> int | None:
+        from muse_cli.text.headings import priority_in
+
+        return priority_in(self._query.text.upper())
 
     @property
     def _own_ids(self) -> list[int]:
@@ -229,12 +246,22 @@ class _Climb:
         path = self._index.workspace.roles.get(self._role, "")
         return self._index.passages_at(path, 1, _LAST_LINE)
 
-    @cached_property
+    @property
     def _l0_rows(self) -> list[Row]:
-        """The asking role's first."""
+        return [row for rows in self._openings.values() for row in rows if row.layer == "L0"]
+
+    @property
+    def _titles(self) -> dict[str, str]:
+        return {
+            role: next((row.text for row in rows[:3] if row.text.startswith("# ")), "")
+            for role, rows in self._openings.items()
+        }
+
+    @cached_property
+    def _openings(self) -> dict[str, list[Row]]:
+        """The top of each role's file, the asking role's first."""
         roles = sorted(self._index.workspace.roles.items(), key=lambda pair: pair[0] != self._role)
-        rows = (row for _, path in roles for row in self._index.passages_at(path, 1, 200))
-        return [row for row in rows if row.layer == "L0"]
+        return {role: self._index.passages_at(path, 1, 200) for role, path in roles}
 
 
 def _whole(row: Row) -> Match:

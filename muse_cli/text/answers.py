@@ -2,22 +2,25 @@
 
 from collections.abc import Callable, Sequence
 
+from muse_cli.text.coverage import Coverage
 from muse_cli.text.hits import Hit
 from muse_cli.text.query import Query
 from muse_cli.text.ranking import Match, Ranking, Row
 
-# Shares of the question's weight, in which a word that the memory never uses weighs most.
+# Shares of the question, as `Coverage` counts them.
 _ENOUGH = 0.45
 _ENOUGH_FOR_L0 = 0.6
+_ABOUT = 0.55
 # A cheaper layer answers if it covers this share of what the best passage anywhere covers.
 _AS_GOOD = 0.85
-_AS_GOOD_FOR_L0 = 0.72
 _WORTH_QUOTING = 0.65  # of the best passage's score
+_MOST_RIVALS = 4
 _MOST_NEWER = 2
 
 
 def answering(ranking: Ranking, query: Query) -> list[Match]:
     """The matches that hold most of the question, and every id or identifier in it."""
+    coverage = Coverage(ranking)
     names = [
         index
         for index, concept in enumerate(query.concepts)
@@ -27,11 +30,17 @@ def answering(ranking: Ranking, query: Query) -> list[Match]:
         match
         for match in ranking.matches
         if match.is_direct
-        and ranking.coverage(match.near) >= _ENOUGH
+        and coverage.near(match) >= _ENOUGH
         and all(match.near[index] for index in names)
     ]
     # The label of a quotation has its heading, and a heading alone seldom answers.
     return [match for match in found if match.row.kind != "heading"] or found
+
+
+def about(ranking: Ranking) -> list[Match]:
+    """The matches whose own words hold the subject of a question about the present."""
+    coverage = Coverage(ranking)
+    return [match for match in ranking.matches if coverage.own(match) >= _ABOUT]
 
 
 def cheapest_layer(
@@ -40,40 +49,51 @@ def cheapest_layer(
     """The layer to stop at, and what to quote from it."""
     if not found:
         return None, []
-    best_own = max(ranking.coverage(match.own) for match in found)
-    best_near = max(ranking.coverage(match.near) for match in found)
+    coverage = Coverage(ranking)
+    best_own = max(coverage.own(match) for match in found)
+    best_near = max(coverage.near(match) for match in found)
 
     def answers_in_l0(match: Match) -> bool:
         """A status line is too terse to repeat every word, or to tell why, how or where."""
-        needed = min(max(_ENOUGH_FOR_L0, best_own * _AS_GOOD_FOR_L0), best_own)
-        return intent not in ("history", "detail") and ranking.coverage(match.own) >= needed
+        needed = min(max(_ENOUGH_FOR_L0, best_own * _AS_GOOD), best_own)
+        is_rival = coverage.own(match) >= needed and match in _leading(found)
+        return is_rival and intent not in ("history", "detail")
 
     def answers_in_l1(match: Match) -> bool:
         """On what was decided or what happened, the logs win unless this is the best of all."""
         is_close = match.score >= found[0].score * _AS_GOOD
         if intent == "history":
             return match is found[0] and match.row.layer == "L1"
-        if ranking.coverage(match.own) >= best_own * _AS_GOOD:
+        if coverage.own(match) >= best_own * _AS_GOOD:
             return is_close or (match.row.topic != "next" and match in _leading(found))
-        return is_close and ranking.coverage(match.near) >= best_near
+        return is_close and coverage.near(match) >= best_near
+
+    def rivals(chosen: Sequence[Match]) -> list[Match]:
+        """Coverage tells whether a layer answers, but rank is the better guide to where."""
+        layers = {layer_of(match.row) for match in _leading(chosen)}
+        return [
+            match
+            for match in ranking.matches[:_MOST_RIVALS]
+            if match not in chosen
+            and match.is_direct
+            and match.row.kind != "heading"
+            and match.score >= _AS_GOOD * chosen[0].score
+            and layer_of(match.row) in layers
+        ]
 
     current = [match for match in found if not match.row.state]
     if lines := [one for one in current if one.row.layer == "L0" and answers_in_l0(one)]:
         return "L0", _leading(lines)
     if own := [one for one in current if answers_in_l1(one) and layer_of(one.row) == "L1"]:
-        if intent == "history" and own[0].row.topic == "next":
-            # A to-do names a matter without explaining it, so it yields to any other answer.
-            told = [one for one in _leading(current) if one.row.layer == "L2"]
-            if told:
-                return "L2", told
-        return "L1", _leading(own)
+        return "L1", _leading(own) + rivals(own)
     deep = _leading([one for one in found if one.row.layer != "L0"] or found)
     in_role_files = all(one.row.layer != "L2" for one in deep)
-    return max(layer_of(one.row) for one in deep) if in_role_files else "L2", deep
+    return max(layer_of(one.row) for one in deep) if in_role_files else "L2", deep + rivals(deep)
 
 
 def newer_decisions(ranking: Ranking, quoted: Sequence[Hit]) -> list[Match]:
     """Decisions on the same matter, made after the best quotation. An undated one may be old."""
+    coverage = Coverage(ranking)
     newer = [
         match
         for match in ranking.matches
@@ -81,7 +101,7 @@ def newer_decisions(ranking: Ranking, quoted: Sequence[Hit]) -> list[Match]:
         and match.row.kind != "heading"
         and not match.row.state
         and match.row.date > quoted[0].date
-        and ranking.coverage(match.own) >= _ENOUGH_FOR_L0
+        and coverage.own(match) >= _ENOUGH_FOR_L0
         and not any(_quotes(hit, match.row) for hit in quoted)
     ]
     return sorted(newer, key=lambda match: match.row.date, reverse=True)[:_MOST_NEWER]

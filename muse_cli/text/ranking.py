@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import pairwise
 from math import log
-from operator import mul
 from typing import NamedTuple
 
 from muse_cli.text.query import Concept, Form, Query
@@ -25,8 +24,6 @@ _NAMED_DATE = 1.5
 _RECENCY = 0.06
 _HALF_LIFE_DAYS = 60
 _NAMED_TOPIC = 1.15
-_NEED_OF_TOPIC = 0.4
-_NEED_OF_UNKNOWN_NAME = 2.0
 _OUTDATED = 0.5
 _ONLY_A_HEADING = 0.8
 _UNDER_ITS_HEADING = 0.9
@@ -60,14 +57,6 @@ class Evidence(NamedTuple):
     weight: float  # its importance times its rarity
     forms: list[tuple[Form, float]]  # those that occur, each with its worth, best first
 
-    @property
-    def need(self) -> float:
-        """How much it counts against an answer to lack this."""
-        if self.concept.is_optional:
-            return 0.0
-        is_unheard_of = self.concept.is_proper and not self.forms
-        return self.weight * (_NEED_OF_UNKNOWN_NAME if is_unheard_of else 1.0)
-
 
 class Match(NamedTuple):
     row: Row
@@ -83,16 +72,7 @@ class Ranking(NamedTuple):
     matches: list[Match]  # best first
     evidence: list[Evidence]
     passages: int  # in the whole index
-
-    def coverage(self, strengths: Sequence[float]) -> float:
-        """The share of the question's weight that a match's `own` or `near` accounts for."""
-        weights = [one.need for one in self.evidence]
-        if any(one.need and not one.concept.is_framing for one in self.evidence):
-            # Being a decision says little of what a passage is about.
-            weights = [
-                one.need * (_NEED_OF_TOPIC if one.concept.topic else 1) for one in self.evidence
-            ]
-        return sum(map(mul, weights, strengths)) / sum(weights) if any(weights) else 1.0
+    query: Query
 
 
 def weigh(concept: Concept, frequencies: Mapping[Form, int], passages: int) -> Evidence:

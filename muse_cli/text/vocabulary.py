@@ -16,6 +16,7 @@ STOP_WORDS = _listed("""
     such t than that the their theirs them then there these they this those to too until us ve
     very was wasn we were weren what whats when where whether which while who whom whose why will
     with would wouldn yet you your yours
+    across against along among anybody anyone around per somebody someone though toward upon via
     и в на с по о об к у из за для не что как где когда почему кто мы я это ли
     el la los las de del que por para una le les des du est une pour und der die das ist wir
 """)
@@ -42,7 +43,8 @@ UNSPACED_STOP_WORDS = """
     怎么 怎麼 怎样 如何 为啥 为何 哪些 哪个 哪里 哪儿 哪家 哪种 哪天 多少 多久 几点 几个
     是否 我们 咱们 你们 他们 这个 那个 这些 那些 这次 那次 一下 关于 现在 目前 当前 当初
     当时 以前 之前 后来 最后 最近 已经 还有 还是 可以 应该 需要 请问 到底 一般 时候 事情
-    东西 告诉 について ですか ますか でした ました どうして なぜ 무엇 어떻게 언제 어디
+    东西 告诉 这边 那边 自己 手头 眼下 有啥 哪一
+    について ですか ますか でした ました どうして なぜ 무엇 어떻게 언제 어디
 """.split()  # noqa: SIM905
 # Alone they mean little, but they also occur in words (用户, 目的), so they stay in pairs.
 UNSPACED_STOP_CHARACTERS = frozenset(
@@ -69,16 +71,16 @@ _SYNONYMS = """
     incident outage downtime 故障 事故 宕机
     fix repair resolve solve mend 修复 解决 修好
     cause culprit 原因 根因
-    flaky intermittent unstable 不稳定 偶发 偶现 时好时坏
+    flaky intermittent unstable 不稳定 偶发 偶现
     slow latency sluggish 耗时 延迟 很慢
     fast quick speed
     big large biggest largest huge
     small smallest tiny
     limit cap maximum max quota 上限 限制 最多 最大
     minimum min least 下限 最少 最小
-    threshold gate 阈值 门槛
+    threshold 阈值 门槛
     duplicate twice double 重复 两次
-    customer client tenant 客户 租户
+    customer client 客户
     database db 数据库
     config configuration setting 配置 设置
     auth authentication login signin 登录 认证 鉴权
@@ -107,7 +109,6 @@ _SYNONYMS = """
     check verify validate 检查 验证 校验
     alert alarm notify 告警 报警 通知
     cost price fee 费用 价格 成本
-    commission 佣金 提成 分成
     buy purchase
     owner responsible maintainer 负责
     vendor provider supplier 供应商 服务商
@@ -116,6 +117,17 @@ _SYNONYMS = """
     expire expiry ttl timeout 过期 超时 到期
     email mail 邮件
     image picture photo pic 图片 照片
+    convention guideline 约定 规范 惯例
+    argument arg
+    parameter param 参数
+    performance perf 性能
+    crash panic 崩溃 闪退
+    hang freeze stall 卡死
+    enable activate 开启 启用
+    disable deactivate 关闭 禁用
+    reduce decrease lower 降低 减少
+    increase raise 提高 增加
+    reproduce repro 复现 重现
     child kid
     mother mom mum
     father dad

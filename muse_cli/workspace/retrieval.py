@@ -59,7 +59,7 @@ def rank_passages(
     if query.period and all(one.is_optional or one.is_light for one in query.concepts):
         matches = _with_whole_period(index, query, matches, scope, depth)
     admitted = [one for one in matches if scope.admits(one.row.path, one.row.role, one.row.date)]
-    return Ranking(admitted, evidence, passages)
+    return Ranking(admitted, evidence, passages, query)
 
 
 class _Postings:
