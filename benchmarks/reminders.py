@@ -23,7 +23,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.recall import DATA, NOW
-from benchmarks.recall_speed import write_logs
+from benchmarks.workspaces import generate
 from muse_cli.actions.reminder import reminder, reset_reminders
 from muse_cli.actions.resume import resume
 from muse_cli.text.tokens import estimate_tokens
@@ -76,16 +76,14 @@ def timed(root: Path, arguments: list[str], payload: object = None) -> float:
 
 
 def measure_speed(root: Path, logs: int, runs: int) -> None:
-    write_logs(root, logs)
+    generate(root, logs)
+    (root / "memory/2020-01-01.md").write_text("- Saw a zeppelin\n")
     # An installed package has its bytecode, whatever this shell says.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ["PYTHONPYCACHEPREFIX"] = str(root / "bytecode")
     muse = [str(Path(sys.executable).with_name("muse"))]
     git = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
     commit = [*git, "commit", "-q", "--allow-empty", "--no-verify", "-m", "Work"]
-    (root / ".muse/config.toml").write_text('default_role = "build"\n')
-    for command in ([*git, "init", "-q"], commit, [*git, "tag", "v1.0.0"]):
-        timed(root, command)
     for command in ("search", "anything"), ("resume",):
         timed(root, [*muse, *command])
     sessions = map(str, count())
