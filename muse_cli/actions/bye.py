@@ -19,7 +19,7 @@ from muse_cli.actions.writing import (
     work_record,
 )
 from muse_cli.text.checkpoints import drop_checkpoint
-from muse_cli.text.entries import Entry
+from muse_cli.text.entries import KEPT_MARK, Entry
 from muse_cli.text.entry_format import KEPT_TITLE, git_section, written_sections
 from muse_cli.text.handoff import Handoff
 from muse_cli.text.headings import priority_in, role_tag
@@ -86,7 +86,12 @@ def bye(
     if not dry_run:
         if commit:
             paths = {change.path for change in changes}
-            if farewell.retry and farewell.path:  # the first try may have died before committing
+            # The first try may have died before committing.
+            if (
+                farewell.retry
+                and farewell.path
+                and git.has_changes(workspace.locate(farewell.path))
+            ):
                 paths |= {farewell.path, workspace.roles[role], *touched}
             farewell = farewell._replace(commit=_commit(workspace, role, handoff, paths))
         sessions.close_session(workspace, git, role, host_id, now)
@@ -199,7 +204,7 @@ class _Closing:
                 one.words for one in self.done if item_key(one.words, ()) not in self.next_keys
             ],
             is_closed=self.was_closed,
-            issues=handoff.issue if handoff.is_written else None,
+            issues=handoff.issue,
         )
         return refresh_l0(
             old or fresh_l0(tag),
@@ -261,7 +266,7 @@ class _Closing:
             "role = ? AND date BETWEEN ? AND ?", (self.role, yesterday, today)
         )
         for age, entry in enumerate(entries):
-            if entry.mark == mark and (entry.date == today or not age):
+            if entry.mark.endswith(mark) and (entry.date == today or not age):
                 # A step that was closed since and is asked for again is news, not a retry.
                 logged = [
                     self.catalog.mentions("key = ? AND rank < '~' ORDER BY rank", (key,))
@@ -285,6 +290,8 @@ class _Closing:
             (KEPT_TITLE, kept),
         ]
         marker = f"{'bye' if handoff.is_written else 'auto'} {mark}"
+        if not (handoff.is_written or commits or files):
+            marker = f"auto {KEPT_MARK}-{mark}"
         return log_entry(
             self.workspace, self.draft, self.now, self.role, _title(handoff), marker, sections
         )

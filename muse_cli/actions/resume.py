@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from muse_cli.actions.agenda import agenda_of, recent_days
+from muse_cli.actions.git_news import git_news
 from muse_cli.actions.past import past_of
 from muse_cli.actions.roles import choose_role
 from muse_cli.errors import UsageError
@@ -16,16 +17,13 @@ from muse_cli.text.entries import Entry
 from muse_cli.text.item_states import Item
 from muse_cli.text.l0 import StatusLine, status_line
 from muse_cli.text.l0_findings import judge_l0
-from muse_cli.text.safe import count, one_line, printable, shell_word, shorten
+from muse_cli.text.safe import count, one_line, printable, shell_word
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.workspace import counters, sessions
 from muse_cli.workspace.catalog import Catalog, Summary
 from muse_cli.workspace.discovery import Workspace
-from muse_cli.workspace.git import MAX_COMMITS, Git
+from muse_cli.workspace.git import Git
 from muse_cli.workspace.sources import constitution_paths
-
-_MOST_COMMIT_LINES = 8
-_MOST_FILES = 10
 
 
 class Tokens(NamedTuple):
@@ -74,7 +72,7 @@ def resume(
     role = choose_role(workspace, role, now, host_id=host_id)
     limits = Limits() if full else Limits(budget or workspace.config.budget, max_bytes)
     git = Git(workspace)
-    git.prefetch()
+    git.prefetch(branches=True)
     with Catalog(workspace, seconds=seconds) as catalog:
         material = _gather(catalog, git, role, now, loaded, host_id)
         full_load = _full_load(catalog, role, now)
@@ -114,12 +112,15 @@ def _gather(
     today = now.date().isoformat()
     summaries = catalog.summaries()
     past = past_of(catalog, role, git.branch, today)
+    elsewhere = {entry.branch for entry in past.other_branches}
+    if elsewhere and git.head and (gone := elsewhere - git.branches()):  # merged, then deleted
+        past = past_of(catalog, role, git.branch, today, sorted(gone))
     agenda = agenda_of(catalog, role, today, past.handoff)
     instructions = {
         path: Source(path, catalog.pieces(path)) for path in constitution_paths(workspace)
     }
     sent = [source.pieces for path, source in instructions.items() if path in loaded]
-    git_changes = _git_changes(workspace, git, role, past.handoff)
+    git_changes = git_news(workspace, git, role, past.handoff)
     alerts = _l0_alerts(workspace, summaries, git, role)
     alerts += _unfinished_session(workspace, git, role, host_id, past)
     if catalog.unread:
@@ -187,37 +188,6 @@ def _unfinished_session(
             if not is_this_one:
                 break
     return []
-
-
-def _git_changes(workspace: Workspace, git: Git, role: str, handoff: Entry | None) -> list[str]:
-    if handoff:
-        commits = git.commits_since(handoff.head, f"{handoff.date} {handoff.time or '00:00'}:00")
-    else:
-        begun = [one for one in sessions.load_sessions(workspace) if one.role == role]
-        first = min(begun, key=lambda session: session.started, default=None)
-        commits = git.commits_since(first.head, f"@{int(first.started)}") if first else []
-    lines = []
-    if commits:
-        from muse_cli.text.grouping import group_by_pattern
-
-        groups = group_by_pattern(commits, lambda commit: commit.subject)
-        lines.append(
-            f"{count(len(commits), 'commit')}{' or more' * (len(commits) == MAX_COMMITS)}:"
-        )
-        for newest, *alike in (group.members for group in groups[:_MOST_COMMIT_LINES]):
-            more = f" (and {len(alike)} like it)" if alike else ""
-            lines.append(f"- {newest.sha} {shorten(newest.subject, 100)}{more}")
-        if len(groups) > _MOST_COMMIT_LINES:
-            lines.append(f"- the rest: git log -{len(commits)} --oneline")
-        lines.append(_file_list("Changed", [path for commit in commits for path in commit.paths]))
-    lines.append(_file_list("Uncommitted", git.uncommitted))
-    return [line for line in lines if line]
-
-
-def _file_list(label: str, paths: list[str]) -> str:
-    paths = list(dict.fromkeys(paths))
-    more = f" and {len(paths) - _MOST_FILES} more" if len(paths) > _MOST_FILES else ""
-    return one_line(f"{label}: {', '.join(paths[:_MOST_FILES])}{more}") if paths else ""
 
 
 def _age(entry: Entry, now: datetime) -> str:

@@ -86,8 +86,8 @@ def add_todo(
     """An item that the role file already has is opened where it stands, not written twice."""
     from muse_cli.actions import writing
     from muse_cli.text.entry_format import written_sections
-    from muse_cli.text.headings import role_tag
-    from muse_cli.text.item_edits import add_to_do, open_box
+    from muse_cli.text.headings import priority_in, role_tag
+    from muse_cli.text.item_edits import add_to_do, open_box, set_priority
 
     role = choose_role(workspace, role, now, writing=True)
     text = one_line(strip_marks(writing.required_text(workspace, text, "item")))
@@ -118,7 +118,10 @@ def add_todo(
                     written_sections({"next": [text]}),
                 )
             writing.reopen_in_role_files(catalog, draft, owner, key)
-        if not find(draft):
+        present, priority = find(draft), priority_in(text)
+        if present and priority is not None and priority != present.priority:
+            draft.write(path, set_priority(draft.read(path), present, priority))
+        if not present:
             draft.write(path, add_to_do(draft.read(path), [open_box(text)]))
         if not (mention := find(draft)):
             raise MuseError(

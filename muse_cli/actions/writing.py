@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 from muse_cli.actions.agenda import find_items
 from muse_cli.errors import MuseError
+from muse_cli.text.directives import read_copies
 from muse_cli.text.document import parse
+from muse_cli.text.entries import KEPT_MARK
 from muse_cli.text.entry_format import KEPT_TITLE, Section, append_entry, entry_lines
 from muse_cli.text.headings import role_tag
 from muse_cli.text.item_edits import close_items, reopen_item
+from muse_cli.text.item_states import with_steps_handed_over
 from muse_cli.text.items import Mention, item_key, read_mentions
 from muse_cli.text.lines import split_lines
-from muse_cli.text.safe import count
+from muse_cli.text.safe import count, shell_word
 from muse_cli.text.secrets import mask_secrets
 from muse_cli.text.words import ID_LENGTH
 from muse_cli.workspace.catalog import Catalog
@@ -115,7 +118,7 @@ def keep_in_log(
             now,
             role,
             "Words kept from the role file",
-            "auto kept",
+            f"auto {KEPT_MARK}",
             [(KEPT_TITLE, lines)],
         )
 
@@ -124,9 +127,10 @@ def mentions_in(workspace: Workspace, draft: Draft, path: str) -> list[Mention]:
     """Read afresh from the draft, since the catalog's line numbers may be an edit behind."""
     kinds = SourceKinds(workspace)
     date = log_date(path) if kinds.kind_of(path) == "log" else ""
-    return read_mentions(
-        parse(draft.read(path)), path, workspace.roles, owner=kinds.role_of(path), date=date
-    )
+    document, owner = parse(draft.read(path)), kinds.role_of(path)
+    mentions = read_mentions(document, path, workspace.roles, owner=owner, date=date)
+    copies = read_copies(document, path, owner, workspace.roles) if owner else []
+    return with_steps_handed_over(mentions, copies, workspace.roles)
 
 
 def resolve_done(catalog: Catalog, role: str, text: str) -> Done:
@@ -146,6 +150,11 @@ def resolve_done(catalog: Catalog, role: str, text: str) -> Done:
             catalog.workspace.warn(
                 "unknown-id", f"{text} is no item's id, so it was logged as words."
             )
+    if len(text) < 16 and any(one.is_called(text) for one in catalog.directives()):
+        close = f"muse directive done {shell_word(text)} --role {shell_word(role)}"
+        catalog.workspace.warn(
+            "directive", f"{text} is a directive. If it still waits, run: {close}"
+        )
     key, owner = item_key(text, roles), role_tag(text, roles)[0] or role
     is_item = catalog.mentions("key = ? AND role IN (?, '') AND is_open", (key, owner))
     return Done(text, (owner, key) if is_item else None)

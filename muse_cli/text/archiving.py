@@ -60,7 +60,8 @@ def finished_parts(
         if remaining > 0:
             parts.append(_part(pieces, run))
             remaining -= parts[-1].tokens
-    return sorted(parts)
+    # A few lines are not worth a pointer, and are missed where they stood.
+    return sorted(parts) if sum(part.tokens for part in parts) > 3 * _POINTER_TOKENS else []
 
 
 def _pinned_lines(

@@ -18,6 +18,7 @@ from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable
 from muse_cli.text.words import short_id, words_key
 
+KEPT_MARK = "kept"  # starts the mark of an entry that only keeps words from a role file
 STATEMENT_KINDS = ("decision", "rejected", "issue")
 
 _MARKER = lazy(r"<!-- muse:(bye|auto|note)(?: (\S{1,64}))? -->")
@@ -25,7 +26,9 @@ _POSITION = lazy(r"Branch: (?:`{1,2} ?(.{1,300}?) ?`{1,2}|detached)(?: at `([0-9
 _TIME = lazy(r"(?<![\d:])([01]?\d|2[0-3])[:：]([0-5]\d)(?!\d)(?i: ?([ap])\.?m\b)?")
 _NAME_TIME = lazy(r"-\d\d[-_T ]([01]\d|2[0-3])-?([0-5]\d)(?:\d\d)?(?!\d)")
 _FAILURE = lazy(
-    r"^(?:❌|🐛|⚠)|\b\w{2,40}(?:Error|Exception)\b|(?i:\b(?:failed|fails|crashed|timed out)\b)"
+    r"^(?:❌|🐛|⚠)|\b\w{2,40}(?:Error|Exception)\b|(?i:\b(?:failed"
+    r"|fails|crashed|timed out|broke)\b)"
+    r"|\b(?:ERROR|FATAL)\b"
     r"|报错|失败|崩溃|失敗|실패|(?i:\bсбой|\bупал)"
 )
 _MENDED = lazy(r"(?i)^\W*(?:\[[ x/]\]|fix|resolved|修复|修正|исправ)|✅|\b(?:0|no|none|never) fail")

@@ -45,7 +45,7 @@ class Handoff(NamedTuple):
 
     @property
     def is_written(self) -> bool:
-        return any(self[:7]) or self.state is not None
+        return any(self[:7])
 
     def map_text(self, change: Callable[[str], str]) -> "Handoff":
         """With every text changed, and blank list entries dropped."""
@@ -170,7 +170,14 @@ class _MarkdownReader:
         elif block.kind in ("item", "line", "row", "head"):
             self.add_text(block, previous, block.text)
         elif block.kind != "rule" and not block.text.startswith("<!-- muse:"):
-            self.add_text(block, previous, " ".join(lines))
+            self.add_aside(block, previous, " ".join(lines))
+
+    def add_aside(self, block: Block, previous: Block | None, text: str) -> None:
+        """A fence or a comment is no step of its own."""
+        topic = self.topic
+        self.topic = topic if block.level else "notes"
+        self.add_text(block, previous, text)
+        self.topic = topic
 
     def start_section(self, block: Block) -> bool:
         is_heading = block.kind == "heading"

@@ -70,7 +70,8 @@ _TOPIC_WORDINGS = {
         r"|踩坑(?:记录)?|阻塞|错误|故障|課題|문제(?:점)?|이슈|проблемы|ошибки"
     ),
     "notes": (
-        r"notes?|context|background|references?|summary|lessons?(?: learned)?|learnings"
+        r"notes?|context|background|references?|links|resources|misc|summary"
+        r"|lessons?(?: learned)?|learnings"
         r"|备注|说明|背景|总结|用户反馈|跨对话上下文|メモ|메모|заметки"
     ),
     "git": r"git|files (?:changed|modified)",

@@ -21,6 +21,7 @@ _BOX = lazy(BOX)
 _OPEN_MARK = lazy(r"^(\s*[*_]{0,3})[🔲⬜☐⏳]\ufe0f?")
 _DONE_MARK = lazy(r"^(\s*[*_]{0,3})[✅☑✔☒]\ufe0f?\s*")
 _STATUS = lazy(rf"(?:{BOX})?\s*(?:✅\s*)?")
+_PRIORITY = lazy(r"(?<![A-Za-z0-9])P[0-3](?![A-Za-z0-9])")
 _CELL_BREAK = lazy(r"(?<!\\)(\|)")
 
 
@@ -64,6 +65,14 @@ def reopen_item(text: str, mention: Mention) -> str:
     if "~~" in line:
         new = [part.replace("~~", "") for part in new]
     return splice(text, [Splice(mention.line - 1, mention.end_line, new)])
+
+
+def set_priority(text: str, mention: Mention, priority: int) -> str:
+    line = split_lines(text)[mention.line - 1]
+    new, replaced = _PRIORITY.subn(f"P{priority}", line, 1)
+    if not replaced:
+        new = f"{line.rstrip().removesuffix('|').rstrip()} P{priority}" + " |" * _is_row(line)
+    return splice(text, [Splice(mention.line - 1, mention.line, [new])])
 
 
 def open_box(words: str) -> str:

@@ -1,9 +1,10 @@
 """Which copy of an item decides whether it is open."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
+from muse_cli.text.directives import Copy
 from muse_cli.text.entries import Entry
 from muse_cli.text.items import Mention, item_id
 
@@ -57,6 +58,24 @@ class Item(NamedTuple):
             "maybe_done": self.maybe_done,
             "suggested_by": hint if self.maybe_done else None,
         }
+
+
+def with_steps_handed_over(
+    mentions: list[Mention], copies: Sequence[Copy], roles: Collection[str]
+) -> list[Mention]:
+    """A box in the body of a directive to one role is that role's work, not the sender's."""
+    receivers = {
+        line: copy
+        for copy in copies
+        if copy.to in roles and copy.to != copy.owner and not (copy.is_shared or copy.project)
+        for line in range(copy.line + 1, copy.end_line + 1)
+    }
+    return [
+        one._replace(role=copy.to, id=item_id(copy.to, one.key))
+        if (copy := receivers.get(one.line)) and one.role == copy.owner
+        else one
+        for one in mentions
+    ]
 
 
 def rank_of(mention: Mention, kind: str, entries: Sequence[Entry]) -> str:

@@ -32,7 +32,7 @@ class Work(NamedTuple):
     open_items: Sequence[tuple[int | None, str]]  # priority and words, most pressing first
     just_done: Sequence[str]
     is_closed: Callable[[str], bool]  # takes a key, which may be cut short
-    issues: Sequence[str] | None  # None when the session wrote no handoff
+    issues: Sequence[str]
 
 
 def refresh_l0(
@@ -118,12 +118,19 @@ def _names(words: str, item: str, *, exactly: bool = False) -> bool:
 
 
 def _status(field: str, work: Work | None) -> str:
-    if work is None or work.issues is None:
+    """A blocker stays until it is done, another replaces it, or a flag does."""
+    if work is None:
         return field
-    typed = field.partition(_BLOCKER)[0].rstrip("; ")
+    typed, _, blocker = (part.strip("; ") for part in field.partition(_BLOCKER))
     standing = "" if typed == NO_BLOCKERS else typed
     blockers = [issue for issue in work.issues if _BLOCKS.search(issue)]
-    named = blockers or ([] if standing else work.issues)
-    if not named:
-        return standing or (NO_BLOCKERS if field else "")
-    return "; ".join(filter(None, (standing, _BLOCKER + field_text(named[0]))))
+    if named := blockers or ([] if standing else work.issues):
+        blocker = field_text(named[0])
+    elif not blocker:
+        return field
+    elif any(
+        similar(terms(words_key(blocker)), terms(words_key(done))) or _names(blocker, done)
+        for done in work.just_done
+    ):
+        return standing or NO_BLOCKERS
+    return "; ".join(filter(None, (standing, _BLOCKER + blocker)))

@@ -21,14 +21,17 @@ _CHUNK_CHARACTERS = 500
 _FIRST_STATE_CHARACTERS = 700
 _HISTORY = lazy(
     r"(?i)^\W*(?:change ?log|release notes|(?:session|work|activity|daily) logs?|log)\W*$"
-    r"|\b(?:history|archived?|completed|finished|shipped|past (?:work|sprints|sessions))\b"
+    r"|\b(?:history|archived?|past (?:work|sprints|sessions))\b"
+    r"|\b(?:completed|finished|shipped)\b(?! (?!work|tasks"
+    r"|items|milest|feat|sprint|in\b|on\b)[a-z])"
     r"|历史|已完成|归档|更新日志|履歴|이력|история|архив"
 )
 _RULES = lazy(
     r"(?i)\b(?:rules?|conventions?|constraints?|never|must|principles?|guardrails|gotchas|lessons)\b"
-    r"|definition of done"
+    r"|definition of done|^\W*(?:do(?:'?s|n'?ts?)?|always|allowed|good|推荐|应该)\W*$"
     r"|规则|铁律|约定|规范|原则|禁止|ルール|규칙|правила"
 )
+_REPORT = lazy(r"(?i)\breport\b|报告|\bv\d+\.\d")
 _MONTH_AND_DAY = lazy(r"[(（](\d\d?[/-]\d\d?)[)）]")
 _DATED = lazy(r"(?i)^\W*(?:v\d+\.\d|(?:session|sprint|week|day) \d)|[(（]\d\d?[/-]\d\d?[)）]")
 
@@ -203,11 +206,12 @@ def _grade_section(heading: Block, outer: int, tally: _Tally, document: Document
         "[x]" in line[:12].lower() for line in document.lines[heading.own_end : heading.end]
     )
     is_plan = (outer == MORE_STATE and not is_under_title) or priority_in(title) is not None
+    is_mostly_ticks = ticks * 4 > heading.end - heading.own_end
     if (
         not open_count
         and closed
         and ticks
-        and (is_plan or ticks * 4 > heading.end - heading.own_end)
+        and (is_plan or is_mostly_ticks or _REPORT.search(title))
     ):
         return HISTORY
     if not open_count and (date_in(title) or _DATED.search(title)):

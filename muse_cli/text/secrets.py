@@ -12,7 +12,7 @@ _SECRET = lazy(
         gh[pousr]_[A-Za-z0-9]{20,} | github_pat_\w{20,} | glpat-[\w-]{20,}
       | sk-(?:ant|proj|svcacct|or)-[\w-]{16,} | sk-(?=[a-zA-Z]{0,64}\d)[A-Za-z0-9]{20,}
       | [sr]k_(?:live|test)_[A-Za-z0-9]{16,} | whsec_[A-Za-z0-9]{24,}
-      | xox[abeprs]-[A-Za-z0-9-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])
+      | xox[abeprs]-[A-Za-z0-9-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}(?<!EXAMPLE)(?![A-Za-z0-9])
       | AIza[\w-]{35} | ya29\.[\w-]{30,} | npm_[A-Za-z0-9]{30,} | pypi-AgE[\w-]{30,}
       | hf_[A-Za-z0-9]{30,} | SG\.[\w-]{20,30}\.[\w-]{40,}
       | (?<![\w-])eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,}

@@ -118,4 +118,4 @@ def opening_words(text: str) -> str:
         whole = " ".join(words)
         cut = whole.encode()[:_OPENING_BYTES].decode(errors="ignore")[: len(whole) - 1]
         head = head if whole.isascii() and head and len(words) < 4 else cut
-    return text if len(text) <= 8 else head.rstrip(" ,;:") + "…"
+    return text if len(text.encode()) <= 12 else head.rstrip(" ,;:") + "…"

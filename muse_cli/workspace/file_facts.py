@@ -8,7 +8,7 @@ from muse_cli.text.directives import Copy, read_copies
 from muse_cli.text.document import MAX_LINE_CHARACTERS, MAX_NESTING, Document, parse
 from muse_cli.text.entries import Entry, Statement, read_entries, read_statements
 from muse_cli.text.headings import topic_of
-from muse_cli.text.item_states import rank_of
+from muse_cli.text.item_states import rank_of, with_steps_handed_over
 from muse_cli.text.items import OPEN_MARKS, read_mentions
 from muse_cli.text.l0 import L0, read_l0, without_comment
 from muse_cli.text.pieces import Piece, cut_into_pieces
@@ -55,6 +55,7 @@ def read_facts(
         else []
     )
     copies = read_copies(document, path, owner, roles) if kind in ("role", "strategy") else []
+    mentions = with_steps_handed_over(mentions, copies, roles)
     entries = read_entries(document, path, date, roles) if date else []
     faults = _faults(text, document, path)
     l0 = read_l0(text) if owner else None

@@ -11,7 +11,7 @@ from muse_cli.errors import MuseError
 from muse_cli.text.lines import split_lines
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.locks import PATIENCE_SECONDS, locked
-from muse_cli.workspace.reading import MAX_FILE_BYTES, decode, read_bytes
+from muse_cli.workspace.reading import MAX_FILE_BYTES, MAX_FILE_LINES, decode, read_bytes
 
 Result = TypeVar("Result")
 
@@ -77,8 +77,9 @@ class Draft:
         except UnicodeEncodeError:
             message = f"{path} is {file.form.encoding.upper()}, which cannot hold this text"
             raise MuseError("bad-encoding", message, "Save the file as UTF-8.") from None
-        if len(data) > MAX_FILE_BYTES:
-            message = f"{path} would pass the limit of {MAX_FILE_BYTES >> 20} MiB"
+        if len(data) > MAX_FILE_BYTES or max(map(text.count, "\r\n")) > MAX_FILE_LINES:
+            limits = f"{MAX_FILE_BYTES >> 20} MiB or {MAX_FILE_LINES:,} lines"
+            message = f"{path} would pass the limit of {limits}"
             raise MuseError("too-large", message, "Move some of its text to another file.")
         file.mode = mode or file.mode
         self._set(file, text, data)

@@ -5,6 +5,7 @@ import, and `repository.py` uses it for the rest. With no git, every answer is e
 import os
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from muse_cli.text.safe import printable
@@ -45,9 +46,14 @@ class Git:
         self._patience = patience
         self._running: dict[tuple[str, ...], Popen[bytes] | None] = {}
 
-    def prefetch(self, *, tags: bool = True) -> None:
+    def prefetch(self, *, tags: bool = True, branches: bool = False) -> None:
         """Start the usual queries, so that git works while muse reads the files."""
-        for arguments in (_STATUS, self._tag_query, _HEAD) if tags else (_STATUS, _HEAD):
+        for arguments in (
+            _STATUS,
+            _HEAD,
+            *[self._tag_query] * tags,
+            *[self._unmerged_query] * branches,
+        ):
             self._running[arguments] = self._start(arguments)
 
     @property
@@ -90,6 +96,24 @@ class Git:
                 commits.append(Commit(short, printable(subject.strip()), work))
         return commits
 
+    def branches(self) -> set[str]:
+        names = self._lines("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
+        return set(map(printable, names))
+
+    def unmerged_log_headings(self) -> list[tuple[str, str, str]]:
+        """The branch, file and heading of each handoff that only another branch has."""
+        headings = []
+        branch = path = previous = ""
+        for line in self._lines(*self._unmerged_query):
+            if line[0] == "\x01":
+                branch = line[1:]
+            elif line.startswith("+++ "):
+                path = line[4:].strip()
+            elif line.startswith("+<!-- muse:bye ") and previous.startswith("+## "):
+                headings.append((branch, path, previous[1:].strip()))
+            previous = line
+        return headings
+
     def head_before(self, subject_prefix: str) -> str:
         """The newest commit whose subject does not start with `subject_prefix`."""
         recent = (line.partition(" ") for line in self._lines("log", "-20", "--format=%H %s", "--"))
@@ -104,6 +128,9 @@ class Git:
     def staged_changes(self, folder: str) -> list[str]:
         query = ("diff", "--cached", "--name-only", "-z", "--no-renames", "--", folder)
         return self._fields(*query, staged=True)
+
+    def has_changes(self, path: Path) -> bool:
+        return bool(self.run(*_STATUS, "--ignored", "--", f":(literal){path}"))
 
     def is_ignored(self, path: str) -> bool:
         return self.run("check-ignore", "-q", "--no-index", "--", path) is not None
@@ -134,6 +161,12 @@ class Git:
         """Wait for prefetched queries that nobody needed."""
         for arguments in list(self._running):
             self.run(*arguments)
+
+    @property
+    def _unmerged_query(self) -> tuple[str, ...]:
+        logs = [f":(literal){prefix}" for prefix in self._memory_prefixes]
+        patch = ("-U0", "--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv")
+        return ("log", "-30", "--format=%x01%S", *patch, "--branches", "--not", "HEAD", "--", *logs)
 
     @property
     def _tag_query(self) -> tuple[str, ...]:

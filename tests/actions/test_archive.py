@@ -31,6 +31,12 @@ BODY = f"""## Current state
 - ✅ PASS means ship it
 - ❌ FAIL means mend it
 
+## ✅ Do
+- Use UTC everywhere
+
+## Completed orders API
+Returns a page of orders.
+
 ## Verdicts
 Prose that still holds.
 
@@ -76,6 +82,8 @@ def test_finished_text_moves_and_everything_live_stays(project):
         ".muse/archive/build.md",
         "The importer works",
         "PASS means",
+        "Use UTC",
+        "page of orders",
         "Prose that still",
         ticked("kept", 3),
         "its first half",

@@ -142,7 +142,16 @@ def test_state_is_replaced_but_open_work_stays_and_old_words_move(project):
             {"next": ["Docs"], "issue": ["CI is red"]},
             "v1.0.0 | next: Docs | ⚠ CI is red",
         ),
-        ("v1.0.0 | polish | ok; ⚠ CI is red", {"title": "Green"}, "v1.0.0 | polish | ok"),
+        (
+            "v1.0.0 | polish | ok; ⚠ CI is red",
+            {"title": "Other"},
+            "v1.0.0 | polish | ok; ⚠ CI is red",
+        ),
+        (
+            "v1.0.0 | polish | ok; ⚠ CI is red",
+            {"done": ["Fixed the red CI"]},
+            "v1.0.0 | polish | ok",
+        ),
         ("QA PASS (10/10 v2.3)", {"title": "x"}, "v1.0.0 | QA PASS (10/10 v2.3)"),
     ],
 )
@@ -264,3 +273,26 @@ def test_typed_text_cannot_forge_a_heading_or_an_item(text):
     assert [
         one.text for one in read_mentions(document, "", [], date="2026-01-01") if one.is_open
     ] == ["real"]
+
+
+def test_upkeep_of_the_role_file_is_no_handoff_and_no_crash(project):
+    project.role("build", "v1.0.0 | " + "many words " * 20, "## Current state\nOld.\n")
+    close(project, title="The real one")
+    close(project, state="New.")
+    project.muse("l0", "set", "build", "--priority", "other")
+    brief = project.json("resume", "build")
+    assert "## [build] The real one" in brief["text"]
+    assert brief["warnings"] == []
+
+
+def test_a_retry_commits_no_later_hand_edit(project):
+    command = ("bye", "build", "-m", "Same", "--commit")
+    project.muse(*command)
+    project.role("build", body="half a thought")
+    project.muse(*command)
+    assert project.git("status", "--porcelain") == "M .muse/build.md"
+
+
+def test_a_fence_is_no_next_step():
+    handoff = read_handoff("## Next steps\n- Run it\n\n```sh\nmake test\n```\n", "stdin", [])
+    assert (handoff.next, "make test" in handoff.notes[0]) == (("Run it",), True)

@@ -94,3 +94,8 @@ def test_a_long_list_is_grouped(project):
     output = project.muse("doctor").stdout
     assert "(and 199 like it)" in output
     assert len(output.splitlines()) < 6
+
+
+def test_a_fence_that_hides_open_work_is_reported(project):
+    project.write(TODAY, "```\ncode\n- [ ] Hidden\nAKIAIOSFODNN7EXAMPLE\n")
+    assert [one["code"] for one in project.json("doctor")["findings"]] == ["unclosed"]

@@ -206,7 +206,7 @@ def test_a_session_that_never_said_bye_is_reported(project):
     project.write("src/a.py", "x")
     result = brief(project)
     assert [warning.code for warning in result.warnings] == ["no-handoff"]
-    assert "Uncommitted: src/a.py" in result.text
+    assert "Uncommitted now: src/a.py" in result.text
 
 
 def test_a_bad_file_is_named_and_costs_nothing_else(project):
@@ -253,3 +253,52 @@ def test_show_takes_sections_ids_and_pages(overgrown):
 def test_show_refuses_what_is_not_memory(project, ref):
     project.write("../x.md", "outside")
     assert project.json("show", ref, code=1)["error"]["hint"]
+
+
+def test_a_committed_handoff_on_another_branch_is_named_and_counts_once_merged(project):
+    project.muse("bye", "build", "-m", "On main", "--commit")
+    project.git("checkout", "-qb", "feature")
+    project.muse("bye", "build", "-m", "On feature", "--commit", MUSE_NOW="2026-03-10T15:00")
+    project.git("checkout", "-q", "main")
+    assert (
+        f"Newer on branch feature: On feature (15:00) (git show feature:{TODAY})"
+        in brief(project).text
+    )
+    project.git("merge", "-q", "feature")
+    project.git("branch", "-qd", "feature")
+    text = brief(project).text
+    assert "## [build] On feature" in text
+    assert "Newer on branch" not in text
+
+
+def test_many_stale_roles_starve_nothing(project):
+    for number in range(40):
+        project.role(f"role{number}", "v0.9.0 | a | b")
+    project.muse("bye", "build", "-m", "Importer", "--rejected", "pandas", "--state", "CSV works")
+    result = brief(project, budget=1200)
+    assert all(words in result.text for words in ("pandas", "CSV works", "31 more roles"))
+    assert len(result.warnings) == 40
+
+
+def test_a_long_backlog_leaves_room_for_the_newest_status(project):
+    statuses = "".join(
+        f"> 2026-03-0{day} " + "Shipped more. " * 400 + f"Ends {day}.\n>\n" for day in (9, 8, 7)
+    )
+    project.role(
+        "build",
+        body=statuses
+        + "\n## To do\n"
+        + "".join(f"- [ ] P3 Tidy up the part number {n}\n" for n in range(400)),
+    )
+    text = brief(project).text
+    assert ("Ends 9." in text, "Ends 8." in text, "part number 50\n" in text) == (True, False, True)
+
+
+def test_earlier_decisions_and_headings_are_counted_or_named(project):
+    decisions = "".join(f"- Choice number {n}\n" for n in range(9))
+    project.write(
+        TODAY,
+        f"## Morning\n### Decisions\n{decisions}## Evening\nStopped here.\n## Links\n- a link\n",
+    )
+    result = brief(project)
+    assert all(words in result.text for words in ("Stopped here.", "4 earlier", f"{TODAY}:1-11"))

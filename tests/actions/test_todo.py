@@ -72,3 +72,17 @@ def test_the_list_shows_age_source_hints_and_rewordings(project):
         "Write the guide (9d, memory/2026-03-01.md:2)",
         "    maybe done: Wrote the guide: write guide (memory/2026-03-02.md:2)",
     ]
+
+
+def test_adding_an_item_again_sets_its_priority(project):
+    for text in ("Deploy", "P1 Deploy", "P0 Deploy"):
+        project.muse("todo", "add", text)
+    assert [item["priority"] for item in project.json("todo")["items"]] == ["P0"]
+
+
+def test_a_directives_steps_are_the_receivers_work(project):
+    project.role("build", body="📡 **S1→QA**: 🟡 **Verify**\n> - [ ] Run the smoke tests\n")
+    assert ids(project, "--role", "build") == {}
+    assert "muse directive done S1" in project.muse("bye", "qa", "--done", "S1").stderr
+    project.muse("todo", "done", ids(project, "--role", "qa")["Run the smoke tests"])
+    assert "> - [x] Run" in project.read(".muse/build.md")

@@ -35,6 +35,7 @@ def doctor(
                 for one in judge_l0(summaries[path].l0, path, git.latest_tag)
             ),
             *file_checks.damage(texts),
+            *file_checks.half_read(catalog, texts),
             *file_checks.over_budget(catalog, texts),
             *file_checks.future_logs(catalog, now),
             *work_checks.disagreeing_items(catalog),

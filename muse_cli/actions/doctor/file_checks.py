@@ -14,7 +14,7 @@ from muse_cli.text.words import fold
 from muse_cli.workspace.catalog import Catalog
 from muse_cli.workspace.config import CONFIG_FILE
 from muse_cli.workspace.discovery import Workspace
-from muse_cli.workspace.file_facts import conflict_line
+from muse_cli.workspace.file_facts import conflict_line, unread_places
 from muse_cli.workspace.reading import first_invalid_line
 from muse_cli.workspace.sources import constitution_paths, list_sources
 
@@ -47,6 +47,13 @@ def damage(texts: dict[str, str]) -> Iterator[Finding]:
             yield Finding(
                 "invalid-utf8", "warning", path, line, "this line is not valid UTF-8", fix
             )
+
+
+def half_read(catalog: Catalog, texts: dict[str, str]) -> Iterator[Finding]:
+    for (path,) in catalog.rows("SELECT path FROM facts WHERE fault != '' ORDER BY path"):
+        text = texts.get(path, "")
+        for code, line, problem, cure in unread_places(text, parse(text)):
+            yield Finding(code, "warning", path, line, f"this line {problem}", cure)
 
 
 def over_budget(catalog: Catalog, texts: dict[str, str]) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from muse_cli.text.brief.budget import SHORT, WHOLE, Limits, Step, Unit
 from muse_cli.text.brief.material import Omission, Source
-from muse_cli.text.pieces import HIDDEN, Piece
+from muse_cli.text.pieces import HIDDEN, STATE, Piece
 from muse_cli.text.safe import shorten
 
 GAP = "[…]\n"
@@ -76,10 +76,9 @@ class Excerpt:
             if self.units[index].texts[SHORT] != self.units[index].texts[WHOLE]
         )
 
-    def shown_lines(self) -> dict[int, Piece]:
-        """Each line that is shown, with its piece."""
-        shown = (piece for piece, unit in zip(self.pieces, self.units, strict=True) if unit.form)
-        return {line: piece for piece in shown for line in range(piece.line, piece.end_line + 1)}
+    def shown_starts(self) -> list[int]:
+        """The first line of each piece that is shown."""
+        return [piece.line for piece, unit in zip(self.pieces, self.units, strict=True) if unit.form]
 
     def shown_keys(self) -> set[str]:
         pairs = zip(self.pieces, self.units, strict=True)
@@ -103,11 +102,17 @@ class Excerpt:
             if not unit.is_whole and self.pieces[index].text.strip()
         ]
         gaps = [
-            (after - before, position) for position, (before, after) in enumerate(pairwise(cut), 1)
+            (self._distance(before, after), position)
+            for position, (before, after) in enumerate(pairwise(cut), 1)
         ]
         widest = sorted((gap for gap in gaps if gap[0] > 1), reverse=True)[: most - 1]
         bounds = [0, *sorted(position for _, position in widest), len(cut)]
         return [self._omission(cut[start:end]) for start, end in pairwise(bounds) if cut]
+
+    def _distance(self, before: int, after: int) -> int:
+        """The rest of a shortened state is worth a ref of its own."""
+        is_state = self.pieces[before].grade == STATE and self.units[before].form
+        return len(self.pieces) if is_state else after - before
 
     def _omission(self, run: list[int]) -> Omission:
         pieces = [self.pieces[index] for index in run]

@@ -50,6 +50,7 @@ class _Writer:
         self.is_tight = plan.limits.about_tokens < _TIGHT_TOKENS
         self.in_role_file = plan.role_file.shown_keys()
         self.in_logs = {key for excerpt in plan.log_excerpts() for key in excerpt.shown_keys()}
+        self.logged_lines = {(one.path, line) for one in plan.log_excerpts() for line in one.shown_starts()}
         listed = {item.key for item, unit in plan.items if unit.form}
         visible = self.in_role_file | self.in_logs | listed
         self.items = [item for item in self.material.items if item.key in visible]
@@ -72,7 +73,7 @@ class _Writer:
             self.statements("decision", "Standing decisions"),
             self.statements("rejected", "Rejected: do not try again"),
             self.open_items(),
-            _part("Directives waiting", *map(self.directive, range(len(plan.directives)))),
+            self.waiting_directives(),
             self.warnings(),
             self.left_out(named, by_id),
             self.closing(),
@@ -92,18 +93,12 @@ class _Writer:
         return _part(title, *notes, _shown(plan.branches), _shown(plan.git_changes))
 
     def statements(self, kind: str, title: str) -> str:
-        shown = {
-            (excerpt.path, line)
-            for excerpt in self.plan.log_excerpts()
-            for line in excerpt.shown_lines()
-        }
-        lines = [
-            f"- [{one.id}] {opening_words(one.text)}\n"
-            if (one.path, one.line) in shown
-            else unit.shown
-            for one, unit in self.plan.statements
-            if one.kind == kind and unit.form
-        ]
+        """Those that the handoff or a note has not shown already."""
+        own = [(one, unit) for one, unit in self.plan.statements if one.kind == kind]
+        lines = [unit.shown for one, unit in own if (one.path, one.line) not in self.logged_lines]
+        earlier = self.material.past.statement_totals.get(kind, 0) - len(own)
+        if earlier > 0 and not self.is_tight:
+            lines.append(f"{earlier} earlier: muse search WORDS --role {self.role}\n")
         return _part(title, *lines)
 
     def open_items(self) -> str:
@@ -125,6 +120,12 @@ class _Writer:
             beyond = material.unlisted_items or material.other_roles_items
             lines.append(f"{summary}: muse todo --role {self.role}{' --all' * bool(beyond)}\n")
         return _part("Other open items" if self.in_logs else "Open items", *lines)
+
+    def waiting_directives(self) -> str:
+        lines = [self.directive(index) for index in range(len(self.plan.directives))]
+        if self.directives and not self.is_tight:
+            lines.append(f"When one is done: muse directive done ID --role {self.role}\n")
+        return _part("Directives waiting", *lines)
 
     def directive(self, index: int) -> str:
         share, title, body = self.plan.directives[index]
@@ -168,7 +169,7 @@ class _Writer:
         shown = self.in_role_file | self.in_logs
         entries = [
             *((f"{line.path}:1", f"L0 of {line.role}", unit) for line, unit in plan.status_lines),
-            *((one.id, one.text, unit) for one, unit in plan.statements),
+            *((one.id, one.text, unit) for one, unit in plan.statements if (one.path, one.line) not in self.logged_lines),
             *((item.id, item.text, unit) for item, unit in plan.items if item.key not in shown),
             *(
                 (share.directive.id, share.directive.title, title if body.is_whole else body)

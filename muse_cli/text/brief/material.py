@@ -37,6 +37,7 @@ class Past(NamedTuple):
     other_branches: list[Entry]
     checkpoints: list[Entry]  # since the handoff, newest first
     statements: list[Statement]  # standing decisions and rejected options, newest first
+    statement_totals: dict[str, int]  # by kind, of any age
 
 
 class Material(NamedTuple):

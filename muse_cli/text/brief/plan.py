@@ -19,6 +19,9 @@ from muse_cli.text.tokens import token_weight
 _MOST_CITED_ITEMS = 15
 _ROLE_FILE_SHARE = 0.45  # a role file within this stays whole, however large the rest
 _HANDOFF_SHARE = 0.6
+_STATE_SHARE = 0.45
+_HANDOFF_GIST = 6  # this many of its lines rank with what must be seen
+_TOKENS_PER_STALE_LINE = 120  # of the limit, so that they take about a fifth
 _STEP_MARKS = ("[ ]", "[/]", "🔲", "⬜", "☐", "⏳")
 
 
@@ -48,7 +51,7 @@ class Plan:
         ]
         self.items = [(item, self._item_unit(item)) for item in self._listed_items()]
         self.directives = [self._directive_units(share) for share in material.directives]
-        self.alerts = [(alert, self._line(_alert_line(alert), 300)) for alert in material.alerts]
+        self.alerts = [(alert, self._line(_alert_line(alert), 300)) for alert in self._alerts()]
         self.must_see = self._must_see()
         self.phases = self._phases()
         steps = (step for lanes in self.phases for lane in lanes for step in lane.steps)
@@ -65,14 +68,23 @@ class Plan:
     def log_excerpts(self) -> list[Excerpt]:
         return [*([self.handoff] if self.handoff else []), *self.notes]
 
+    def _alerts(self) -> list[Alert]:
+        """The role's own stale line first. Those of very many other roles share one."""
+        own = f" {self.role_file.path.rpartition('/')[2]} "
+        stale = [alert for alert in self.material.alerts if alert.code == "stale"]
+        stale.sort(key=lambda alert: own not in alert.message)
+        most = max(int(self.limits.about_tokens / _TOKENS_PER_STALE_LINE), 2)
+        if len(stale) > most:
+            message = f"⚠️ L0 stale: {len(stale) - most + 1} more roles, listed by: muse l0 check"
+            stale[most - 1 :] = [Alert("stale", message)]
+        return stale + [alert for alert in self.material.alerts if alert.code != "stale"]
+
     def _must_see(self) -> dict[str, list[Unit]]:
         """What is cut last, by the name under which a missing one is counted."""
         role = self.material.role
-        own = f" {self.role_file.path.rpartition('/')[2]} "
-        stale = [unit for alert, unit in self.alerts if alert.code == "stale"]
         return {
             "status line": [unit for line, unit in self.status_lines if line.role == role],
-            "stale warning": sorted(stale, key=lambda unit: own not in unit.texts[WHOLE]),
+            "stale warning": [unit for alert, unit in self.alerts if alert.code == "stale"],
             "handoff": self.handoff.units[:1] if self.handoff else [],
             "P0 item": [unit for item, unit in self.items if item.priority == 0],
             "directive": [units.title for units in self.directives],
@@ -92,6 +104,10 @@ class Plan:
         live, history = self._role_file_steps()
         if self.role_file.cost <= _ROLE_FILE_SHARE:
             live, history = live + history, []
+        role_file = self.role_file
+        state = role_file.steps(
+            index for index in role_file.contents if role_file.pieces[index].grade == grades.STATE
+        )
         kept = [
             Step(unit)
             for excerpt in self.excerpts()
@@ -108,8 +124,11 @@ class Plan:
         ]
         return [
             [
-                Lane(_steps(units, SHORT), 0.3 if name == "warning" else 1)
-                for name, units in must_see.items()
+                *(
+                    Lane(_steps(units, SHORT), 0.3 if name == "warning" else 1)
+                    for name, units in must_see.items()
+                ),
+                Lane(handoff[:_HANDOFF_GIST], 0.5, 0.25),
             ],
             [
                 Lane(handoff, 3, _HANDOFF_SHARE),
@@ -125,6 +144,7 @@ class Plan:
                     for one in self.constitution
                 ),
                 Lane(kept + live, 6),
+                Lane(state, 3, _STATE_SHARE),  # or a long backlog would crowd it out
                 Lane(handoff + _steps(self.branches, SHORT) + _steps(self.git_changes, SHORT)),
                 Lane(notes),
                 Lane(_steps(statements, SHORT) + _steps(statements), 1.5),
@@ -200,12 +220,13 @@ class Plan:
         return excerpts
 
     def _log_excerpt(self, source: Source) -> Excerpt:
-        """Open items get their ids. Those closed since, and other roles', are left out."""
+        """Items and decisions get their ids. Items closed since, and other roles', are left out."""
         ids = {item.key: item.id for item in self.material.items}
+        stated = {one.line: one.id for one in self.material.past.statements if one.path == source.path}
         pieces = []
         for piece in source.pieces:
-            if piece.keys and piece.keys[0] in ids:
-                text = piece.text.replace("\n", f" [{ids[piece.keys[0]]}]\n", 1)
+            if identity := ids.get(piece.keys[0]) if piece.keys else stated.get(piece.line):
+                text = piece.text.replace("\n", f" [{identity}]\n", 1)
                 piece = piece._replace(text=text, tokens=token_weight(text))
             pieces.append(piece)
         gone = {piece.line for piece in pieces[1:] if piece.keys and piece.keys[0] not in ids}
