@@ -20,9 +20,9 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from muse_cli.actions.ask import ask
-from muse_cli.actions.search import search
-from muse_cli.text.hits import Hit, hit_cost
+from muse_cli.actions.recall.ask import ask
+from muse_cli.actions.recall.search import search
+from muse_cli.text.recall.hits import Hit, hit_cost
 from muse_cli.workspace.discovery import open_workspace
 
 DATA = Path(__file__).parent / "data"

@@ -24,8 +24,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.recall import DATA, NOW
 from benchmarks.workspaces import generate
-from muse_cli.actions.reminder import reminder, reset_reminders
-from muse_cli.actions.resume import resume
+from muse_cli.actions.hosts.reminder import reminder, reset_reminders
+from muse_cli.actions.session.resume import resume
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.workspace.discovery import open_workspace
 

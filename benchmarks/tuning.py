@@ -17,11 +17,11 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from muse_cli.actions.ask import Answer, ask
-from muse_cli.actions.resume import resume
-from muse_cli.actions.show import show
-from muse_cli.actions.stats import apply_advice, reset_counters, stats
-from muse_cli.actions.tuning import CALL_TOKENS
+from muse_cli.actions.insight.stats import apply_advice, reset_counters, stats
+from muse_cli.actions.insight.tuning import CALL_TOKENS
+from muse_cli.actions.recall.ask import Answer, ask
+from muse_cli.actions.session.resume import resume
+from muse_cli.actions.session.show import show
 from muse_cli.render.recall import answer_text
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.workspace.counters import count_brief, count_hits

@@ -17,7 +17,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.tuning import NOW, finished_sprints
-from muse_cli.actions.search import search
+from muse_cli.actions.recall.search import search
 from muse_cli.workspace.counters import count_hits
 from tests.project import MUSE, Project
 

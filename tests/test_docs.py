@@ -30,7 +30,7 @@ def replay(folder, name, **environment):
     )[1:]
     assert len(steps) > 2
     for (command, *expected), output in zip(steps, outputs, strict=True):
-        for line in expected:
+        for line in (line for line in expected if line != "…"):
             assert line in output, f"{command} printed:\n{output}"
 
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from muse_cli.text.entries import Entry
-from muse_cli.text.item_states import Item
-from muse_cli.text.items import item_id
+from muse_cli.text.memory.entries import Entry
+from muse_cli.text.memory.item_states import Item
+from muse_cli.text.memory.items import item_id
 from muse_cli.text.words import similar, terms
-from muse_cli.workspace.catalog import Catalog
+from muse_cli.workspace.caches.catalog import Catalog
 
 RECENT_DAYS = 7
 MOST_RECENT_ITEMS = 15

@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from muse_cli.actions.agenda import find_items
 from muse_cli.errors import MuseError
-from muse_cli.text.directives import read_copies
-from muse_cli.text.document import parse
-from muse_cli.text.entries import KEPT_MARK
-from muse_cli.text.entry_format import KEPT_TITLE, Section, append_entry, entry_lines
-from muse_cli.text.headings import role_tag
-from muse_cli.text.item_edits import close_items, reopen_item
-from muse_cli.text.item_states import with_steps_handed_over
-from muse_cli.text.items import Mention, item_key, read_mentions
 from muse_cli.text.lines import split_lines
+from muse_cli.text.markdown.document import parse
+from muse_cli.text.memory.directives import read_copies
+from muse_cli.text.memory.entries import KEPT_MARK
+from muse_cli.text.memory.entry_format import KEPT_TITLE, Section, append_entry, entry_lines
+from muse_cli.text.memory.headings import role_tag
+from muse_cli.text.memory.item_edits import close_items, reopen_item
+from muse_cli.text.memory.item_states import with_steps_handed_over
+from muse_cli.text.memory.items import Mention, item_key, read_mentions
 from muse_cli.text.safe import count, shell_word
 from muse_cli.text.secrets import mask_secrets
 from muse_cli.text.words import ID_LENGTH
-from muse_cli.workspace.catalog import Catalog
+from muse_cli.workspace.caches.catalog import Catalog
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.files import Draft
 from muse_cli.workspace.git import Commit, Git

@@ -81,9 +81,9 @@ def bye(
     as_json: Json = False,
 ) -> None:
     """End a session: log the handoff, tick what is done, and refresh the L0 line."""
-    from muse_cli.actions.bye import bye
+    from muse_cli.actions.session.bye import bye
     from muse_cli.render.session import farewell_text
-    from muse_cli.text.handoff import Handoff, read_handoff
+    from muse_cli.text.memory.handoff import Handoff, read_handoff
 
     workspace = here()
     lists = (tuple(texts or ()) for texts in (done, decision, rejected, issue, next_steps))

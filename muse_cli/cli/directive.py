@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from muse_cli.actions.directives import answer_directive, list_directives, send_directive
+from muse_cli.actions.upkeep.directives import answer_directive, list_directives, send_directive
 from muse_cli.cli.common import (
     DryRun,
     Json,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from muse_cli.actions import install as action
+from muse_cli.actions.setup import install as action
 from muse_cli.cli.common import DryRun, Json, commands, examples, here, report
 
 app = commands()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from muse_cli.actions.l0 import check_l0, list_l0, set_l0
+from muse_cli.actions.session.l0 import check_l0, list_l0, set_l0
 from muse_cli.cli.common import (
     DryRun,
     Json,

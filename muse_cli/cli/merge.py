@@ -23,7 +23,7 @@ def merge_driver(
     path: Annotated[str, typer.Argument(metavar="PATH", help="The file's path in the repository.")],
 ) -> None:
     """Merge a memory file. git runs this, after `muse install git`."""
-    from muse_cli.actions.merge import merge
+    from muse_cli.actions.setup.merge import merge
 
     if conflicts := merge(base, ours, theirs, path):
         print_text(

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from muse_cli.actions.search import DEFAULT_LIMIT
-from muse_cli.actions.search import search as run_search
+from muse_cli.actions.recall.search import DEFAULT_LIMIT
+from muse_cli.actions.recall.search import search as run_search
 from muse_cli.cli.common import (
     Json,
     RoleOption,
@@ -19,9 +19,9 @@ from muse_cli.cli.common import (
     report,
 )
 from muse_cli.render.recall import answer_text, search_text
+from muse_cli.workspace.caches.store import Progress
 from muse_cli.workspace.clock import now
 from muse_cli.workspace.discovery import Workspace
-from muse_cli.workspace.store import Progress
 
 app = commands()
 
@@ -93,7 +93,7 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Quote the cheapest layer that answers: status lines, the role file, then the rest."""
-    from muse_cli.actions.ask import ask as run_ask
+    from muse_cli.actions.recall.ask import ask as run_ask
 
     workspace = here()
     answer = run_ask(workspace, " ".join(question), now(), role=role, progress=_progress())

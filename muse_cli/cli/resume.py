@@ -37,8 +37,8 @@ def resume(
     as_json: Json = False,
 ) -> None:
     """Start a session: print the brief that lets a role carry on."""
-    from muse_cli.actions.reminder import note_brief
-    from muse_cli.actions.resume import resume
+    from muse_cli.actions.hosts.reminder import note_brief
+    from muse_cli.actions.session.resume import resume
     from muse_cli.workspace.host_session import host_session_id
 
     workspace = here()
@@ -79,7 +79,7 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Print a role, a section, some lines, or an item or directive."""
-    from muse_cli.actions.show import show
+    from muse_cli.actions.session.show import show
     from muse_cli.render.session import shown_text
 
     workspace = here()

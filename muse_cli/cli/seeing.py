@@ -28,7 +28,7 @@ app = commands()
 @app.command(epilog=examples("muse status", "muse status --role qa --json"))
 def status(role: RoleOption = None, as_json: Json = False) -> None:
     """Show every role at a glance, and what a brief costs. Plain `muse` does the same."""
-    from muse_cli.actions.status import status
+    from muse_cli.actions.insight.status import status
     from muse_cli.render.status import status_screen
 
     workspace = here()
@@ -61,7 +61,7 @@ def context(
     as_json: Json = False,
 ) -> None:
     """Map what a host sends to the model on every turn, and flag what goes wrong in it."""
-    from muse_cli.actions.context import context
+    from muse_cli.actions.insight.context import context
     from muse_cli.render.context import context_screen
 
     workspace = here()
@@ -92,7 +92,7 @@ def stats(
     as_json: Json = False,
 ) -> None:
     """Count which layer answers, and advise what to pin into the brief or move out."""
-    from muse_cli.actions import stats as action
+    from muse_cli.actions.insight import stats as action
     from muse_cli.render.stats import applied_screen, stats_screen
 
     if reset and (apply or dry_run or role is not None):

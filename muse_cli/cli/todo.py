@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from muse_cli.actions import todo as actions
+from muse_cli.actions.upkeep import todo as actions
 from muse_cli.cli.common import (
     DryRun,
     Json,

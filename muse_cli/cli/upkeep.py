@@ -50,7 +50,7 @@ def note(
     as_json: Json = False,
 ) -> None:
     """Save something to today's log in mid-session."""
-    from muse_cli.actions.notes import note
+    from muse_cli.actions.upkeep.notes import note
 
     workspace = here()
     saved = note(
@@ -68,7 +68,7 @@ def remember(
     as_json: Json = False,
 ) -> None:
     """Add a lasting entry to MEMORIES.md, which every brief shows."""
-    from muse_cli.actions.notes import remember
+    from muse_cli.actions.upkeep.notes import remember
 
     workspace = here()
     saved = remember(
@@ -93,7 +93,7 @@ def archive(
     as_json: Json = False,
 ) -> None:
     """Move finished text out of large role files, and put old logs away."""
-    from muse_cli.actions.archive import archive
+    from muse_cli.actions.upkeep.archive import archive
 
     workspace = here()
     archived = archive(
@@ -111,7 +111,7 @@ def doctor(
     as_json: Json = False,
 ) -> None:
     """Find what is wrong with the memory, and say how to mend it."""
-    from muse_cli.actions.doctor.checkup import doctor
+    from muse_cli.actions.upkeep.doctor.checkup import doctor
 
     workspace = here()
     checkup = doctor(workspace, clock.now(), mask=mask, dry_run=dry_run)
@@ -129,7 +129,7 @@ def triage(
     as_json: Json = False,
 ) -> None:
     """Group the problems in the logs by pattern."""
-    from muse_cli.actions.triage import triage
+    from muse_cli.actions.upkeep.triage import triage
 
     try:
         day = date.fromisoformat(since.strip()).isoformat() if since else ""

@@ -5,10 +5,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from muse_cli.actions import host_events
+from muse_cli.actions.hosts import events as host_events
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.hooks import payloads, replies
-from muse_cli.text.hosts import EVENTS, HOSTS
+from muse_cli.text.hosts.table import EVENTS, HOSTS
 from muse_cli.workspace.clock import now
 from muse_cli.workspace.discovery import Workspace, find_root
 
@@ -43,7 +43,7 @@ def _answer(
         text = host_events.HANDLERS[event](workspace, call)
         replies.send(workspace, host, event, text)
         if event == "start":
-            from muse_cli.actions.warming import warm_caches
+            from muse_cli.actions.hosts.warming import warm_caches
 
             warm_caches(workspace)
         if fault:

@@ -7,9 +7,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from muse_cli.actions.host_events import Call
+from muse_cli.actions.hosts.events import Call
 from muse_cli.errors import MuseError
-from muse_cli.text.hosts import HOSTS, Host
+from muse_cli.text.hosts.table import HOSTS, Host
 from muse_cli.workspace.sessions import host_session_id
 
 Payload = dict[str, Any]

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from muse_cli.text.hosts import BRIEF_FILE, REMINDER_FILE, Host
+from muse_cli.text.hosts.table import BRIEF_FILE, REMINDER_FILE, Host
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.local import local_path, replace_quickly
 

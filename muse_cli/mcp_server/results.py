@@ -1,6 +1,6 @@
 """Results that fit every host. One that a host cuts loses its middle, often without a word."""
 
-from muse_cli.actions.show import pages_of
+from muse_cli.actions.session.show import pages_of
 from muse_cli.errors import UsageError
 from muse_cli.text.safe import printable
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from muse_cli.actions import bye as handoffs
-from muse_cli.actions import directives
-from muse_cli.actions.notes import NOTE_KINDS, note, remember
-from muse_cli.actions.todo import add_todo, close_todo, list_todo
+from muse_cli.actions.session import bye as handoffs
+from muse_cli.actions.upkeep import directives
+from muse_cli.actions.upkeep.notes import NOTE_KINDS, note, remember
+from muse_cli.actions.upkeep.todo import add_todo, close_todo, list_todo
 from muse_cli.errors import UsageError
 from muse_cli.mcp_server.request import Request
 from muse_cli.mcp_server.results import page_of
 from muse_cli.render import upkeep
 from muse_cli.render.session import farewell_text
-from muse_cli.text.directives import STRATEGY
-from muse_cli.text.handoff import Handoff
-from muse_cli.text.headings import topic_of
+from muse_cli.text.memory.directives import STRATEGY
+from muse_cli.text.memory.handoff import Handoff
+from muse_cli.text.memory.headings import topic_of
 from muse_cli.text.words import fold
 
 _LASTING_KINDS = ("fact", "lesson")

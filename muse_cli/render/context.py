@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
-from muse_cli.actions.context import ContextMap, Segment
+from muse_cli.actions.insight.context import ContextMap, Segment
 from muse_cli.render.screen import Line, Size, Span, bar, cells, clip, pad, paragraph
-from muse_cli.text.l0_findings import Finding
+from muse_cli.text.memory.l0_findings import Finding
 
 _ZONES = {
     "front": "Front: sent on every turn, and afresh after a compaction",

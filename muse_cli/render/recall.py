@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from muse_cli.actions.search import SearchResult
-from muse_cli.text.hits import hit_text
+from muse_cli.actions.recall.search import SearchResult
+from muse_cli.text.recall.hits import hit_text
 from muse_cli.text.safe import one_line, shell_word, shorten
 from muse_cli.text.tokens import estimate_tokens
 
 if TYPE_CHECKING:
-    from muse_cli.actions.ask import Answer
+    from muse_cli.actions.recall.ask import Answer
 
 _LAYERS = {
     "L0": "the status lines",

@@ -5,9 +5,9 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 
-from muse_cli.text.hits import Hit, hit_label, hit_text
+from muse_cli.text.recall.hits import Hit, hit_label, hit_text
+from muse_cli.text.recall.search_terms import index_terms
 from muse_cli.text.safe import printable
-from muse_cli.text.search_terms import index_terms
 
 _QUIET_FILES = 50
 _SECONDS_BETWEEN_UPDATES = 0.1

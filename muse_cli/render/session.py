@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from muse_cli.text.l0_findings import Finding
+from muse_cli.text.memory.l0_findings import Finding
 from muse_cli.text.safe import count, shell_word
 
 if TYPE_CHECKING:
-    from muse_cli.actions.bye import Farewell
-    from muse_cli.actions.l0 import Check, Lines, Rewrite
-    from muse_cli.actions.show import Shown
+    from muse_cli.actions.session.bye import Farewell
+    from muse_cli.actions.session.l0 import Check, Lines, Rewrite
+    from muse_cli.actions.session.show import Shown
 
 
 def shown_text(shown: "Shown") -> str:

@@ -1,6 +1,6 @@
 """The results of `init`, `role add` and `allow`, as text."""
 
-from muse_cli.actions.setup import Allowed, NewRole, Setup
+from muse_cli.actions.setup.workspace import Allowed, NewRole, Setup
 from muse_cli.render.session import finding_line
 from muse_cli.text.safe import count, shell_word
 

@@ -1,7 +1,7 @@
 """The screens of `stats` and `stats --apply`."""
 
-from muse_cli.actions.stats import Applied, Stats
-from muse_cli.actions.tuning import FEWEST_FETCHING_SESSIONS, FEWEST_SESSIONS, Advice
+from muse_cli.actions.insight.stats import Applied, Stats
+from muse_cli.actions.insight.tuning import FEWEST_FETCHING_SESSIONS, FEWEST_SESSIONS, Advice
 from muse_cli.render.screen import Line, Size, Span, bar, paragraph
 from muse_cli.text.safe import count, shell_word
 

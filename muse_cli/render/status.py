@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from muse_cli.actions.status import BriefCost, RoleStatus, Status
+from muse_cli.actions.insight.status import BriefCost, RoleStatus, Status
 from muse_cli.render.screen import Line, Size, Span, bar, cells, clip, pad, paragraph, sparkline
 from muse_cli.text.safe import count, one_line, shell_word
 

@@ -5,20 +5,20 @@ from datetime import date
 from typing import TYPE_CHECKING, TypeVar
 
 from muse_cli.render.session import finding_line
-from muse_cli.text.directive_states import Share
 from muse_cli.text.grouping import group_by_pattern
-from muse_cli.text.item_states import Item
-from muse_cli.text.l0_findings import Finding
-from muse_cli.text.pieces import ROLE_FILE_TOKENS
+from muse_cli.text.memory.directive_states import Share
+from muse_cli.text.memory.item_states import Item
+from muse_cli.text.memory.l0_findings import Finding
+from muse_cli.text.memory.pieces import ROLE_FILE_TOKENS
 from muse_cli.text.safe import count, shell_word, shorten
 
 if TYPE_CHECKING:
-    from muse_cli.actions.archive import Archived, ArchivedRole
-    from muse_cli.actions.directives import Answered, DirectiveList, Sent
-    from muse_cli.actions.doctor.checkup import Checkup
-    from muse_cli.actions.notes import Saved
-    from muse_cli.actions.todo import Added, Closed, TodoList
-    from muse_cli.actions.triage import Pattern, Triage
+    from muse_cli.actions.upkeep.archive import Archived, ArchivedRole
+    from muse_cli.actions.upkeep.directives import Answered, DirectiveList, Sent
+    from muse_cli.actions.upkeep.doctor.checkup import Checkup
+    from muse_cli.actions.upkeep.notes import Saved
+    from muse_cli.actions.upkeep.todo import Added, Closed, TodoList
+    from muse_cli.actions.upkeep.triage import Pattern, Triage
 
 Member = TypeVar("Member")
 

@@ -1,8 +1,8 @@
 """Users' text stays text: in a terminal, in Markdown that muse writes, and in a command."""
 
 from muse_cli.text.lines import split_lines, trim_blank
+from muse_cli.text.markdown.typed import TYPED_BULLET, visible
 from muse_cli.text.patterns import lazy
-from muse_cli.text.typed import TYPED_BULLET, visible
 
 _UNPRINTABLE = lazy("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
 _COMMENT = lazy(r"<!--(?! muse:(?:keep|repeat) -->)")

@@ -9,8 +9,14 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from muse_cli.actions.changes import Event, Snapshot, changes_between, list_watched, warm_index
-from muse_cli.actions.status import status as read_status
+from muse_cli.actions.insight.changes import (
+    Event,
+    Snapshot,
+    changes_between,
+    list_watched,
+    warm_index,
+)
+from muse_cli.actions.insight.status import status as read_status
 from muse_cli.errors import MuseError
 from muse_cli.text.safe import count
 from muse_cli.watcher.alarms import Alarms, folders_of, only_entry

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Sequence
 from datetime import datetime
 
-from muse_cli.actions.changes import Event
-from muse_cli.actions.status import Status
+from muse_cli.actions.insight.changes import Event
+from muse_cli.actions.insight.status import Status
 from muse_cli.render.output import print_json, print_text
 from muse_cli.render.screen import Line, Size, Span, paragraph, styled, terminal_size
 from muse_cli.render.status import status_screen

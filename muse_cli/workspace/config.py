@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, nearest
 from muse_cli.text.lines import split_lines
+from muse_cli.text.markdown.typed import visible
 from muse_cli.text.patterns import lazy
-from muse_cli.text.typed import visible
 from muse_cli.text.words import fold
 
 CONFIG_FILE = ".muse/config.toml"

@@ -12,8 +12,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from muse_cli.errors import MuseError
-from muse_cli.text.fingerprints import end_prints, fingerprint
 from muse_cli.text.tokens import estimate_tokens
+from muse_cli.text.usage.fingerprints import end_prints, fingerprint
 from muse_cli.workspace import clock
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.host_session import host_session_id
@@ -21,7 +21,7 @@ from muse_cli.workspace.local import LOCAL, local_path, remove_local
 from muse_cli.workspace.reading import read_bytes
 
 if TYPE_CHECKING:
-    from muse_cli.text.hits import Hit
+    from muse_cli.text.recall.hits import Hit
 
 MAX_BYTES = 256 * 1024  # of each of the two files
 
@@ -53,7 +53,7 @@ def count_hits(
     workspace: Workspace, kind: str, hits: Sequence["Hit"], role: str = "", layer: str | None = None
 ) -> None:
     """An `ask` or a `search`. Only the best hit is taken to be what was wanted."""
-    from muse_cli.text.hits import HEADING_BREAK, hit_text
+    from muse_cli.text.recall.hits import HEADING_BREAK, hit_text
 
     if not hits:
         _append(workspace, kind, role=role)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from muse_cli.errors import MuseError
-from muse_cli.text.hosts import Host, Slot
-from muse_cli.text.imports import imported_paths
+from muse_cli.text.hosts.imports import imported_paths
+from muse_cli.text.hosts.table import Host, Slot
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.reading import read_text
 
@@ -52,7 +52,7 @@ def renamed_files(workspace: Workspace, host: Host) -> list[str]:
         with suppress(MuseError):
             text = read_text(folder / host.hooks.path, host.hooks.path) or ""
             if keys[-1] in text:
-                from muse_cli.text.json_edits import read_settings, value_at
+                from muse_cli.text.hosts.json_edits import read_settings, value_at
 
                 names = value_at(read_settings(text, host.hooks.path, comments=True), keys)
                 names = names if isinstance(names, list) else [names]

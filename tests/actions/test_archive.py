@@ -6,12 +6,12 @@ from datetime import timedelta
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from muse_cli.actions import directives, notes, todo
-from muse_cli.actions.archive import archive
-from muse_cli.actions.bye import bye
-from muse_cli.actions.l0 import check_l0, set_l0
+from muse_cli.actions.session.bye import bye
+from muse_cli.actions.session.l0 import check_l0, set_l0
+from muse_cli.actions.upkeep import directives, notes, todo
+from muse_cli.actions.upkeep.archive import archive
 from muse_cli.errors import MuseError
-from muse_cli.text.handoff import Handoff
+from muse_cli.text.memory.handoff import Handoff
 from muse_cli.workspace import clock
 from tests.project import Project
 

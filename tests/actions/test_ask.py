@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from benchmarks import recall
-from muse_cli.actions.ask import ask
+from muse_cli.actions.recall.ask import ask
 from muse_cli.render.recall import answer_text
 from tests.project import NOW
 

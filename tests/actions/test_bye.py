@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from muse_cli.actions.bye import bye
-from muse_cli.text.document import parse
-from muse_cli.text.entry_format import entry_lines, written_sections
-from muse_cli.text.handoff import Handoff, read_handoff
-from muse_cli.text.items import read_mentions
+from muse_cli.actions.session.bye import bye
+from muse_cli.text.markdown.document import parse
+from muse_cli.text.memory.entry_format import entry_lines, written_sections
+from muse_cli.text.memory.handoff import Handoff, read_handoff
+from muse_cli.text.memory.items import read_mentions
 from muse_cli.text.safe import prose_lines
 from muse_cli.workspace import clock
 from tests.project import TODAY

@@ -2,7 +2,7 @@
 
 import pytest
 
-from muse_cli.actions.install_checks import install_findings
+from muse_cli.actions.setup.install_checks import install_findings
 from muse_cli.workspace.locks import locked
 from tests.hooks.agent import Agent
 from tests.project import TODAY

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from muse_cli.text.context_findings import sent_by_host, volatile_lines
-from muse_cli.text.hosts import HOSTS
+from muse_cli.text.hosts.context_findings import sent_by_host, volatile_lines
+from muse_cli.text.hosts.table import HOSTS
 
 RULE = "- Write the commit subject in the imperative mood.\n"
 

@@ -6,9 +6,9 @@ import tomllib
 
 import pytest
 
-from muse_cli.actions.install_checks import install_findings
-from muse_cli.text.hosts import HOSTS
-from muse_cli.text.made_files import stamped
+from muse_cli.actions.setup.install_checks import install_findings
+from muse_cli.text.hosts.made_files import stamped
+from muse_cli.text.hosts.table import HOSTS
 from tests.project import Project
 
 BLOCK = "<!-- muse:begin -->"

@@ -8,8 +8,8 @@ from datetime import date, timedelta
 import pytest
 from rs_bpe.bpe import openai
 
-from muse_cli.actions.reminder import PROMPTS_BETWEEN_RULES, reminder, reset_reminders
-from muse_cli.actions.resume import resume
+from muse_cli.actions.hosts.reminder import PROMPTS_BETWEEN_RULES, reminder, reset_reminders
+from muse_cli.actions.session.resume import resume
 from muse_cli.workspace import clock, reminder_state
 
 OLD_LOG = "memory/2026-01-05.md"

@@ -1,8 +1,8 @@
 import pytest
 from rs_bpe.bpe import openai
 
-from muse_cli.actions.resume import resume
-from muse_cli.actions.show import show
+from muse_cli.actions.session.resume import resume
+from muse_cli.actions.session.show import show
 from muse_cli.workspace import clock
 from tests.project import TODAY
 

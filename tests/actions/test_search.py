@@ -5,11 +5,11 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from muse_cli.actions.search import search
+from muse_cli.actions.recall.search import search
 from muse_cli.render.recall import search_text
-from muse_cli.text.entries import statement_id
+from muse_cli.text.memory.entries import statement_id
 from muse_cli.text.tokens import estimate_tokens
-from muse_cli.workspace import search_index
+from muse_cli.workspace.caches import search_index
 from tests.project import NOW, TODAY
 
 

@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from benchmarks import tuning
-from muse_cli.actions.ask import ask
-from muse_cli.actions.resume import resume
-from muse_cli.actions.show import show
-from muse_cli.text.document import parse
-from muse_cli.text.pins import mark_kept
+from muse_cli.actions.recall.ask import ask
+from muse_cli.actions.session.resume import resume
+from muse_cli.actions.session.show import show
+from muse_cli.text.markdown.document import parse
+from muse_cli.text.usage.pins import mark_kept
 from muse_cli.workspace import clock, counters
 
 COUNTERS = ".muse/.local/counters.jsonl"

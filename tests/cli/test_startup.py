@@ -10,7 +10,9 @@ from tests.project import MUSE
 HEAVY = {"rich", "markdown_it", "git", "watchdog", "mcp", "filelock", "tomlkit", "pydantic"}
 
 
-@pytest.mark.parametrize("command", ["resume", "l0 check", "todo", "search importer", "ask importer"])
+@pytest.mark.parametrize(
+    "command", ["resume", "l0 check", "todo", "search importer", "ask importer"]
+)
 def test_a_warm_command_imports_nothing_heavy(project, command):
     project.muse("bye", "-m", "Importer reads CSV", "--next", "Handle the BOM")
     project.muse(*command.split())
@@ -29,8 +31,17 @@ def test_help_groups_every_command_and_shows_examples(folder):
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("muse resu", ["resume"]), ("muse resume ", ["build", "qa"]), ("muse todo add x --role q", ["qa"]), ("muse directive send b", ["build"])],
+    [
+        ("muse resu", ["resume"]),
+        ("muse resume ", ["build", "qa"]),
+        ("muse todo add x --role q", ["qa"]),
+        ("muse directive send b", ["build"]),
+    ],
 )
 def test_completion_offers_commands_and_role_names(project, typed, offered):
-    shell = {"_MUSE_COMPLETE": "complete_bash", "COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}
+    shell = {
+        "_MUSE_COMPLETE": "complete_bash",
+        "COMP_WORDS": typed,
+        "COMP_CWORD": str(typed.count(" ")),
+    }
     assert project.run(["muse"], **shell).stdout.split() == offered

@@ -3,24 +3,26 @@
 from datetime import date
 
 from muse_cli.errors import MuseError
-from muse_cli.text import archiving, passages, query, safe, search_terms
-from muse_cli.text.directive_edits import add_directive, directive_lines, mark_done
-from muse_cli.text.directive_states import gather
-from muse_cli.text.directives import read_copies
-from muse_cli.text.document import append_lines, parse
-from muse_cli.text.entries import read_entries, read_statements
+from muse_cli.text import safe
 from muse_cli.text.grouping import pattern_of
-from muse_cli.text.handoff import read_handoff
-from muse_cli.text.item_edits import add_to_do, close_items
-from muse_cli.text.item_states import resolve
-from muse_cli.text.items import read_mentions
-from muse_cli.text.l0 import read_l0, write_l0
-from muse_cli.text.l0_refresh import Work, refresh_l0
-from muse_cli.text.lessons import read_lessons
 from muse_cli.text.lines import lines_with_ends, split_lines
-from muse_cli.text.pieces import cut_into_pieces
+from muse_cli.text.markdown.document import append_lines, parse
+from muse_cli.text.memory import archiving
+from muse_cli.text.memory.directive_edits import add_directive, directive_lines, mark_done
+from muse_cli.text.memory.directive_states import gather
+from muse_cli.text.memory.directives import read_copies
+from muse_cli.text.memory.entries import read_entries, read_statements
+from muse_cli.text.memory.handoff import read_handoff
+from muse_cli.text.memory.item_edits import add_to_do, close_items
+from muse_cli.text.memory.item_states import resolve
+from muse_cli.text.memory.items import read_mentions
+from muse_cli.text.memory.l0 import read_l0, write_l0
+from muse_cli.text.memory.l0_refresh import Work, refresh_l0
+from muse_cli.text.memory.lessons import read_lessons
+from muse_cli.text.memory.pieces import cut_into_pieces
+from muse_cli.text.memory.state import replace_state
+from muse_cli.text.recall import passages, query, search_terms
 from muse_cli.text.secrets import mask_secrets
-from muse_cli.text.state import replace_state
 from muse_cli.workspace.config import parse_config, parse_paths
 
 ROLES = ("build", "qa", "strategy")

@@ -1,8 +1,8 @@
 import pytest
 
-from muse_cli.text.directive_states import gather, shares_of
-from muse_cli.text.directives import read_copies
-from muse_cli.text.document import parse
+from muse_cli.text.markdown.document import parse
+from muse_cli.text.memory.directive_states import gather, shares_of
+from muse_cli.text.memory.directives import read_copies
 
 ROLES = ["build", "qa", "strategy"]
 

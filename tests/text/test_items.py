@@ -1,9 +1,9 @@
 import pytest
 
-from muse_cli.text.document import append_lines, parse
-from muse_cli.text.headings import topic_of
-from muse_cli.text.item_edits import close_items, reopen_item
-from muse_cli.text.items import read_mentions
+from muse_cli.text.markdown.document import append_lines, parse
+from muse_cli.text.memory.headings import topic_of
+from muse_cli.text.memory.item_edits import close_items, reopen_item
+from muse_cli.text.memory.items import read_mentions
 
 
 def mentions(text, date="2026-03-02"):

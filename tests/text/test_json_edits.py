@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from muse_cli.text.json_edits import add, read_settings, remove
+from muse_cli.text.hosts.json_edits import add, read_settings, remove
 
 words = st.text('ab"\\/*,{}] \n中', max_size=5)
 values = st.recursive(

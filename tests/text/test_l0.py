@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from muse_cli.text.l0 import Fields, field_text, fit, read_l0, version_of, write_l0
+from muse_cli.text.memory.l0 import Fields, field_text, fit, read_l0, version_of, write_l0
 from muse_cli.text.versions import latest_tag
 
 

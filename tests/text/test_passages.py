@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from muse_cli.text.passages import read_passages
+from muse_cli.text.recall.passages import read_passages
 
 
 def read(text, **options):

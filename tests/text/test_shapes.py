@@ -2,13 +2,13 @@
 
 import pytest
 
-from muse_cli.text.directive_edits import directive_lines, mark_done
-from muse_cli.text.directives import read_copies
-from muse_cli.text.document import parse
-from muse_cli.text.entries import read_entries, read_statements
-from muse_cli.text.headings import topic_of
-from muse_cli.text.item_edits import add_to_do, close_items
-from muse_cli.text.items import read_mentions
+from muse_cli.text.markdown.document import parse
+from muse_cli.text.memory.directive_edits import directive_lines, mark_done
+from muse_cli.text.memory.directives import read_copies
+from muse_cli.text.memory.entries import read_entries, read_statements
+from muse_cli.text.memory.headings import topic_of
+from muse_cli.text.memory.item_edits import add_to_do, close_items
+from muse_cli.text.memory.items import read_mentions
 
 ROLES = ["build", "qa", "strategy"]
 DAY = "2026-03-02"

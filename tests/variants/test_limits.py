@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from muse_cli.cli.bye import MAX_INPUT_BYTES
-from muse_cli.text.document import MAX_LINE_CHARACTERS, MAX_NESTING, parse
-from muse_cli.text.items import read_mentions
+from muse_cli.text.markdown.document import MAX_LINE_CHARACTERS, MAX_NESTING, parse
+from muse_cli.text.memory.items import read_mentions
 from muse_cli.workspace.reading import MAX_FILE_BYTES, MAX_FILE_LINES
 from tests.project import MUSE
 

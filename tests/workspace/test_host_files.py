@@ -1,6 +1,6 @@
 import os
 
-from muse_cli.text.hosts import HOSTS
+from muse_cli.text.hosts.table import HOSTS
 from muse_cli.workspace.host_files import host_files
 
 

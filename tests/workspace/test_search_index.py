@@ -9,9 +9,9 @@ from datetime import date
 
 import pytest
 
-from muse_cli.text.query import parse_query
-from muse_cli.workspace.retrieval import rank_passages
-from muse_cli.workspace.search_index import SearchIndex
+from muse_cli.text.recall.query import parse_query
+from muse_cli.workspace.caches.retrieval import rank_passages
+from muse_cli.workspace.caches.search_index import SearchIndex
 from tests.project import TODAY
 
 INDEX = ".muse/.local/search.db"
@@ -101,7 +101,7 @@ def test_a_killed_build_leaves_nothing_partial(shop):
     script = (
         "import os, pathlib\n"
         "from muse_cli.workspace.discovery import open_workspace\n"
-        "from muse_cli.workspace.search_index import SearchIndex\n"
+        "from muse_cli.workspace.caches.search_index import SearchIndex\n"
         "die = lambda done, total: done == 20 and os._exit(9)\n"
         "SearchIndex(open_workspace(pathlib.Path.cwd()), progress=die)\n"
     )

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from muse_cli.text.brief.budget import SHORT, WHOLE, Limits, Step, Unit
 from muse_cli.text.brief.material import Omission, Source
-from muse_cli.text.pieces import HIDDEN, STATE, Piece
+from muse_cli.text.memory.pieces import HIDDEN, STATE, Piece
 from muse_cli.text.safe import shorten
 
 GAP = "[…]\n"
@@ -78,7 +78,9 @@ class Excerpt:
 
     def shown_starts(self) -> list[int]:
         """The first line of each piece that is shown."""
-        return [piece.line for piece, unit in zip(self.pieces, self.units, strict=True) if unit.form]
+        return [
+            piece.line for piece, unit in zip(self.pieces, self.units, strict=True) if unit.form
+        ]
 
     def shown_keys(self) -> set[str]:
         pairs = zip(self.pieces, self.units, strict=True)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from muse_cli.text.brief.budget import WHOLE, Unit
 from muse_cli.text.brief.material import Omission
 from muse_cli.text.brief.plan import Plan, directive_line, item_line
-from muse_cli.text.directive_states import Share
-from muse_cli.text.item_states import Item
+from muse_cli.text.memory.directive_states import Share
+from muse_cli.text.memory.item_states import Item
 from muse_cli.text.safe import count, shell_word, shorten
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.text.words import opening_words
@@ -50,7 +50,9 @@ class _Writer:
         self.is_tight = plan.limits.about_tokens < _TIGHT_TOKENS
         self.in_role_file = plan.role_file.shown_keys()
         self.in_logs = {key for excerpt in plan.log_excerpts() for key in excerpt.shown_keys()}
-        self.logged_lines = {(one.path, line) for one in plan.log_excerpts() for line in one.shown_starts()}
+        self.logged_lines = {
+            (one.path, line) for one in plan.log_excerpts() for line in one.shown_starts()
+        }
         listed = {item.key for item, unit in plan.items if unit.form}
         visible = self.in_role_file | self.in_logs | listed
         self.items = [item for item in self.material.items if item.key in visible]
@@ -169,7 +171,11 @@ class _Writer:
         shown = self.in_role_file | self.in_logs
         entries = [
             *((f"{line.path}:1", f"L0 of {line.role}", unit) for line, unit in plan.status_lines),
-            *((one.id, one.text, unit) for one, unit in plan.statements if (one.path, one.line) not in self.logged_lines),
+            *(
+                (one.id, one.text, unit)
+                for one, unit in plan.statements
+                if (one.path, one.line) not in self.logged_lines
+            ),
             *((item.id, item.text, unit) for item, unit in plan.items if item.key not in shown),
             *(
                 (share.directive.id, share.directive.title, title if body.is_whole else body)

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from muse_cli.text.directive_states import Share
-from muse_cli.text.entries import Entry, Statement
-from muse_cli.text.item_states import Item
-from muse_cli.text.l0 import StatusLine
-from muse_cli.text.pieces import Piece
+from muse_cli.text.memory.directive_states import Share
+from muse_cli.text.memory.entries import Entry, Statement
+from muse_cli.text.memory.item_states import Item
+from muse_cli.text.memory.l0 import StatusLine
+from muse_cli.text.memory.pieces import Piece
 
 
 class Source(NamedTuple):

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from muse_cli.text import pieces as grades
 from muse_cli.text.brief.budget import SHORT, WHOLE, Lane, Limits, Step, Unit
 from muse_cli.text.brief.excerpt import Excerpt
 from muse_cli.text.brief.material import Alert, Material, Source
-from muse_cli.text.directive_states import Share
-from muse_cli.text.entries import Statement
-from muse_cli.text.entry_format import GIT_TITLE
-from muse_cli.text.item_states import Item
-from muse_cli.text.l0 import StatusLine
-from muse_cli.text.pieces import Piece
+from muse_cli.text.memory import pieces as grades
+from muse_cli.text.memory.directive_states import Share
+from muse_cli.text.memory.entries import Statement
+from muse_cli.text.memory.entry_format import GIT_TITLE
+from muse_cli.text.memory.item_states import Item
+from muse_cli.text.memory.l0 import StatusLine
+from muse_cli.text.memory.pieces import Piece
 from muse_cli.text.safe import shorten
 from muse_cli.text.tokens import token_weight
 
@@ -222,7 +222,9 @@ class Plan:
     def _log_excerpt(self, source: Source) -> Excerpt:
         """Items and decisions get their ids. Items closed since, and other roles', are left out."""
         ids = {item.key: item.id for item in self.material.items}
-        stated = {one.line: one.id for one in self.material.past.statements if one.path == source.path}
+        stated = {
+            one.line: one.id for one in self.material.past.statements if one.path == source.path
+        }
         pieces = []
         for piece in source.pieces:
             if identity := ids.get(piece.keys[0]) if piece.keys else stated.get(piece.line):

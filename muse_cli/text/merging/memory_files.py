@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from muse_cli.text.document import parse
-from muse_cli.text.entries import entry_starts, time_in
-from muse_cli.text.headings import priority_in, topic_of
-from muse_cli.text.l0 import (
+from muse_cli.text.lines import Splice, lines_with_ends, newline_of, splice
+from muse_cli.text.markdown.document import parse
+from muse_cli.text.memory.entries import entry_starts, time_in
+from muse_cli.text.memory.headings import priority_in, topic_of
+from muse_cli.text.memory.l0 import (
     NO_BLOCKERS,
     NO_PRIORITY,
     Fields,
@@ -15,8 +16,7 @@ from muse_cli.text.l0 import (
     version_of,
     write_l0,
 )
-from muse_cli.text.l0_refresh import typed_clauses
-from muse_cli.text.lines import Splice, lines_with_ends, newline_of, splice
+from muse_cli.text.memory.l0_refresh import typed_clauses
 from muse_cli.text.merging.records import further_along, identity
 from muse_cli.text.merging.three_way import Merged, merge_lines
 

@@ -1,0 +1,1 @@
+"""What muse does inside a coding agent, at each of its events."""

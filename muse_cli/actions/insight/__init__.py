@@ -1,0 +1,1 @@
+"""Seeing the context, and tuning it."""

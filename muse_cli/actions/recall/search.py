@@ -1,0 +1,131 @@
+"""`muse search`: ranked passages from the memory as it is on disk now."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from typing import Any, NamedTuple
+
+from muse_cli.actions.recall.successors import with_successors
+from muse_cli.errors import UsageError
+from muse_cli.text.recall.date_phrases import find_period
+from muse_cli.text.recall.hits import Hit, choose_hits, cut_to_fit
+from muse_cli.text.recall.query import Query, parse_query
+from muse_cli.text.recall.ranking import Match, in_rank_order
+from muse_cli.text.safe import printable, shorten
+from muse_cli.workspace.caches.retrieval import rank_passages
+from muse_cli.workspace.caches.search_index import Scope, SearchIndex
+from muse_cli.workspace.caches.store import Progress
+from muse_cli.workspace.counters import count_hits
+from muse_cli.workspace.discovery import Workspace
+
+DEFAULT_LIMIT = 8
+
+_FOOTER_TOKENS = 12
+_TOKENS_PER_HIT = 25  # at the least, so that a budget is never short of candidates
+_CODE_DISCOUNT = 0.7
+_DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}
+
+
+class SearchResult(NamedTuple):
+    query: str
+    hits: list[Hit]
+    more: bool  # the limit or the budget left some out
+    needles: list[str]  # the index terms that matched, for highlighting; none if literal
+    budget: int | None = None
+    searched_code: bool = False
+
+    def public(self) -> dict[str, Any]:
+        return {"query": self.query, "hits": self.hits, "more": self.more}
+
+
+def search(
+    workspace: Workspace,
+    query: str,
+    now: datetime,
+    *,
+    limit: int | None = None,
+    budget: int | None = None,
+    role: str | None = None,
+    since: str | None = None,
+    literal: bool = False,
+    code: bool = False,
+    paths: Sequence[str] | None = None,
+    progress: Progress | None = None,
+) -> SearchResult:
+    """`role` leaves out other roles' text, and `paths` all but these prefixes."""
+    _check(query, limit, budget)
+    scope = Scope(_role(workspace, role), _first_day(since, now.date()), tuple(paths or ()))
+    if limit is None and budget is None:
+        limit = DEFAULT_LIMIT
+    most = min(filter(None, (limit, budget and budget // _TOKENS_PER_HIT + 1)))
+    parsed = None if literal else parse_query(printable(query), now.date())
+    if parsed and (parsed.concepts or parsed.period):
+        depth = min(24 + 2 * most, 20_000)
+        matches, needles = _ranked(workspace, parsed, now.date(), scope, depth, code, progress)
+    else:  # punctuation and emoji are in no index
+        from muse_cli.actions.recall.grep import grep
+
+        matches, needles = (
+            grep(workspace, query if literal else query.strip(), scope, code, most),
+            [],
+        )
+    if budget is None:
+        matches = [match for match in matches if match.is_direct]
+    room = None if budget is None else budget - _FOOTER_TOKENS
+    hits, more = choose_hits(matches, limit, room)
+    if room is not None and more and not hits:
+        hits = list(filter(None, [cut_to_fit(choose_hits(matches, 1, None)[0][0], room)]))
+    count_hits(workspace, "search", hits)
+    return SearchResult(query, hits, more, needles, budget, code)
+
+
+def _ranked(
+    workspace: Workspace,
+    query: Query,
+    today: date,
+    scope: Scope,
+    depth: int,
+    code: bool,
+    progress: Progress | None,
+) -> tuple[list[Match], list[str]]:
+    with SearchIndex(workspace, progress=progress) as index:
+        ranking = rank_passages(index, query, today, depth=depth, scope=scope)
+        matches, evidence = with_successors(index, ranking.matches, scope), ranking.evidence
+    if code:
+        from muse_cli.workspace.caches.code_index import CodeIndex
+
+        with CodeIndex(workspace, progress=progress) as index:
+            ranking = rank_passages(index, query, today, depth=depth, scope=scope)
+        in_code = [one._replace(score=one.score * _CODE_DISCOUNT) for one in ranking.matches]
+        matches = sorted(matches + in_rank_order(in_code), key=lambda match: -match.score)
+        evidence = evidence + ranking.evidence
+    return matches, [form.needle for one in evidence for form, _ in one.forms]
+
+
+def _check(query: str, limit: int | None, budget: int | None) -> None:
+    if not query.strip():
+        raise UsageError("usage", "the query is empty", 'Give some words: muse search "retries"')
+    for name, value in (("--limit", limit), ("--budget", budget)):
+        if value is not None and value < 1:
+            raise UsageError("usage", f"{name} is {value}", "Give a whole number above 0.")
+
+
+def _role(workspace: Workspace, name: str | None) -> str:
+    if name is None:
+        return ""
+    from muse_cli.actions.roles import known_role
+
+    return known_role(workspace, name)
+
+
+def _first_day(since: str | None, today: date) -> str:
+    if since is None:
+        return ""
+    text = " ".join(since.lower().split())
+    if text[:-1].isdecimal() and len(text) < 6 and text[-1] in _DAYS_IN:
+        days = min(int(text[:-1]) * _DAYS_IN[text[-1]], today.toordinal() - 1)
+        return (today - timedelta(days)).isoformat()
+    for phrase in (text, f"in {text}", f"on {text}", text.partition("t")[0]):
+        if (period := find_period(phrase, today)) and period.phrase == phrase:
+            return period.first.isoformat()
+    hint = 'Write it like 2026-03-02, 7d, yesterday or "last week".'
+    raise UsageError("usage", f"--since is not a date: {shorten(since, 60)!r}", hint)

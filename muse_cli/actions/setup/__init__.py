@@ -1,0 +1,1 @@
+"""Setting up a workspace, its agents and git."""

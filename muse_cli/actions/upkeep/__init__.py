@@ -1,0 +1,1 @@
+"""Keeping the memory true and small."""

@@ -1,0 +1,1 @@
+"""Facts about each coding agent, and edits to its settings and instruction files."""

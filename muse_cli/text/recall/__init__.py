@@ -1,0 +1,1 @@
+"""Passages, queries and ranking, for `search`, `ask` and the prompt reminder."""

@@ -1,0 +1,1 @@
+"""What the local counters say about which text is fetched."""

@@ -1,0 +1,1 @@
+"""Disposable SQLite stores, each checked against the files before it is used."""
