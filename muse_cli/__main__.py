@@ -1,7 +1,9 @@
 """The entry point. It picks a front end, and imports no other."""
 
 import gc
+import os
 import sys
+from contextlib import suppress
 
 TYPE_CHECKING = False  # a hook outside a workspace need not even load typing
 if TYPE_CHECKING:
@@ -40,9 +42,19 @@ def main() -> None:
         from muse_cli.cli.common import FrontEnds
 
         code = run(arguments, FrontEnds(_hook, _serve_mcp, _watch))
-    gc.freeze()  # spares the collection at exit too
     sys.exit(code)
 
 
+def script() -> None:
+    """`main` as a whole process. All is written when it ends, so Python need not tidy up."""
+    try:
+        main()
+    except SystemExit as ending:
+        with suppress(OSError, ValueError, AttributeError):  # a stream may be closed
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(ending.code if isinstance(ending.code, int) else int(bool(ending.code)))
+
+
 if __name__ == "__main__":
-    main()
+    script()

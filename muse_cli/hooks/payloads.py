@@ -22,7 +22,9 @@ def read_payload() -> tuple[Payload, MuseError | None]:
     """Without a usable payload a hook still does what it can, and the fault is logged."""
     try:
         data = _read_stdin()
-        payload = json.loads(data.decode("utf-8-sig", "replace")) if data.strip() else {}
+        payload = (
+            json.loads(data.decode("utf-8", "replace").lstrip("\ufeff")) if data.strip() else {}
+        )
     except (OSError, ValueError, RecursionError):
         payload = None
     if isinstance(payload, dict):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from muse_cli.text.safe import printable
 from muse_cli.text.versions import Tag, latest_tag
-from muse_cli.workspace.discovery import Workspace
+from muse_cli.workspace.discovery import Workspace, git_folders
 from muse_cli.workspace.sources import LESSONS
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Git:
             _STATUS,
             _HEAD,
             *[self._tag_query] * tags,
-            *[self._unmerged_query] * branches,
+            *[self._unmerged_query] * (branches and self._may_have_other_branches),
         ):
             self._running[arguments] = self._start(arguments)
 
@@ -104,7 +104,7 @@ class Git:
         """The branch, file and heading of each handoff that only another branch has."""
         headings = []
         branch = path = previous = ""
-        for line in self._lines(*self._unmerged_query):
+        for line in self._lines(*self._unmerged_query) if self._may_have_other_branches else ():
             if line[0] == "\x01":
                 branch = line[1:]
             elif line.startswith("+++ "):
@@ -161,6 +161,15 @@ class Git:
         """Wait for prefetched queries that nobody needed."""
         for arguments in list(self._running):
             self.run(*arguments)
+
+    @cached_property
+    def _may_have_other_branches(self) -> bool:
+        """A look at git's folder is much quicker than one more process."""
+        if not self._workspace.checkout:
+            return False
+        shared = git_folders(self._workspace.checkout)[1]
+        loose = sum(len(names) for _, _, names in os.walk(shared / "refs" / "heads"))
+        return loose != 1 or os.path.exists(shared / "packed-refs")
 
     @property
     def _unmerged_query(self) -> tuple[str, ...]:

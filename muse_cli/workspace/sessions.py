@@ -3,15 +3,17 @@
 import os
 import time
 from datetime import datetime
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from muse_cli.text.words import short_id
 from muse_cli.workspace.discovery import Workspace
-from muse_cli.workspace.git import Git
 from muse_cli.workspace.host_session import HOST_SESSION_VARIABLES as HOST_SESSION_VARIABLES
 from muse_cli.workspace.host_session import host_session_id as host_session_id
 from muse_cli.workspace.local import load_json, local_names, remove_local, save_json
 from muse_cli.workspace.sources import signature
+
+if TYPE_CHECKING:  # most prompts need no git
+    from muse_cli.workspace.git import Git
 
 CURRENT_SECONDS = 12 * 3600
 _MAX_SESSIONS = 40
@@ -76,7 +78,9 @@ def find_session(workspace: Workspace, role: str, host_id: str) -> Session | Non
     return next((session for session in mine if session.is_open), mine[0] if mine else None)
 
 
-def open_session(workspace: Workspace, git: Git, role: str, host_id: str, now: datetime) -> Session:
+def open_session(
+    workspace: Workspace, git: "Git", role: str, host_id: str, now: datetime
+) -> Session:
     """Resuming an open session again keeps its starting point."""
     session = find_session(workspace, role, host_id)
     if not (session and session.is_open):
@@ -91,7 +95,7 @@ def open_session(workspace: Workspace, git: Git, role: str, host_id: str, now: d
     return session
 
 
-def close_session(workspace: Workspace, git: Git, role: str, host_id: str, now: datetime) -> None:
+def close_session(workspace: Workspace, git: "Git", role: str, host_id: str, now: datetime) -> None:
     """Move the starting point to now, so that the next entry records only newer work."""
     closed = _starting_now(workspace, git, role, host_id, now)
     if old := find_session(workspace, role, host_id):
@@ -104,19 +108,19 @@ def end_session(workspace: Workspace, session: Session) -> None:
     save_json(workspace, session.file_name, session._replace(is_open=False))
 
 
-def files_changed_since(workspace: Workspace, git: Git, session: Session | None) -> list[str]:
+def files_changed_since(workspace: Workspace, git: "Git", session: Session | None) -> list[str]:
     """Uncommitted files, without those that have not changed since the session began."""
     before = session.dirty if session else {}
     now = dirty_signatures(workspace, git)
     return [path for path in now if before.get(path) != now[path]]
 
 
-def has_new_work(workspace: Workspace, git: Git, session: Session) -> bool:
+def has_new_work(workspace: Workspace, git: "Git", session: Session) -> bool:
     changed = files_changed_since(workspace, git, session)
     return bool(changed or git.commits_since(session.head, f"@{int(session.started)}"))
 
 
-def dirty_signatures(workspace: Workspace, git: Git) -> dict[str, int]:
+def dirty_signatures(workspace: Workspace, git: "Git") -> dict[str, int]:
     signatures = {}
     for path in git.uncommitted[:_MAX_DIRTY_FILES]:
         try:
@@ -127,7 +131,7 @@ def dirty_signatures(workspace: Workspace, git: Git) -> dict[str, int]:
 
 
 def _starting_now(
-    workspace: Workspace, git: Git, role: str, host_id: str, now: datetime
+    workspace: Workspace, git: "Git", role: str, host_id: str, now: datetime
 ) -> Session:
     dirty = dirty_signatures(workspace, git)
     return Session(

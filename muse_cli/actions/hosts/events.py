@@ -14,7 +14,6 @@ from muse_cli.text.safe import shell_word
 from muse_cli.workspace import sessions
 from muse_cli.workspace.conversations import after_reading, taking_turns
 from muse_cli.workspace.discovery import Workspace
-from muse_cli.workspace.git import Git
 
 _ECHO_SECONDS = 30
 _GIT_SECONDS = 2.0  # Codex gives a session's end three at most
@@ -77,6 +76,8 @@ def on_compact(workspace: Workspace, call: Call) -> str:
 
 
 def on_stop(workspace: Workspace, call: Call) -> str:
+    from muse_cli.workspace.git import Git
+
     with taking_turns(workspace, call.host_id) as turn:
         if turn.state.asked_for_handoff or not call.may_continue:
             return ""
@@ -147,6 +148,7 @@ def _checkpoint(workspace: Workspace, call: Call) -> sessions.Session | None:
     session = _own_session(workspace, call)
     if session and (session.is_open or session.host_id == call.host_id):
         from muse_cli.actions.hosts.checkpoint import checkpoint
+        from muse_cli.workspace.git import Git
 
         checkpoint(workspace, Git(workspace, patience=_GIT_SECONDS), session, call.now)
     return session

@@ -12,7 +12,6 @@ from muse_cli.actions.writing import (
     keep_in_log,
     kept_l0_lines,
     log_entry,
-    mentions_in,
     new_text,
     reopen_in_role_files,
     resolve_done,
@@ -26,7 +25,7 @@ from muse_cli.text.memory.headings import priority_in, role_tag
 from muse_cli.text.memory.items import item_key, strip_marks
 from muse_cli.text.memory.l0 import fresh_l0, read_l0, write_l0
 from muse_cli.text.memory.l0_refresh import Work, refresh_l0
-from muse_cli.text.memory.pieces import ROLE_FILE_TOKENS
+from muse_cli.text.memory.pieces import DATED, HISTORY, ROLE_FILE_TOKENS
 from muse_cli.text.memory.state import replace_state
 from muse_cli.text.safe import one_line, prose_lines
 from muse_cli.text.secrets import mask_secrets
@@ -221,14 +220,7 @@ class _Closing:
         live = "role IN (?, '') AND NOT checklist AND NOT hint_line "
         live += "AND (priority < 2 OR date >= ? OR rank >= '~')"
         items = ranked(select_items(self.catalog, live, (self.role, since)))
-        filed = (
-            {
-                one.key: one.priority
-                for one in mentions_in(self.workspace, self.draft, self.role_path)
-            }
-            if self.next_keys
-            else {}
-        )
+        filed = {item.key: item.priority for item in items}
         steps = []
         for key, text in self.next_keys.items():
             level = 0 if strip_marks(text).startswith(("🔴", "🚨")) else priority_in(text)
@@ -297,8 +289,14 @@ class _Closing:
         )
 
     def is_archive_due(self, tokens: int) -> bool:
-        if tokens <= ROLE_FILE_TOKENS:
-            return False
+        """The cached grades settle most cases, and spare parsing the file again."""
+        pieces = self.catalog.pieces(self.role_path) if tokens > ROLE_FILE_TOKENS else []
+        finished = {
+            grade: sum(one.tokens for one in pieces if one.grade == grade)
+            for grade in (DATED, HISTORY)
+        }
+        if finished[HISTORY] > ROLE_FILE_TOKENS or not any(finished.values()):
+            return any(finished.values())
         from muse_cli.actions.upkeep.archive import archivable
 
         return bool(archivable(self.catalog, self.role, self.draft.read(self.role_path)))

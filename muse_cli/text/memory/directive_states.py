@@ -115,6 +115,8 @@ def shares_of(
 
 def _tell_apart(group: list[Copy]) -> list[list[Copy]]:
     """Two branches may each have sent an S7. Originals with different titles are different."""
+    if len(group) == 1:
+        return [group]
     parts: dict[str, list[Copy]] = {}
     answers = []
     for copy in group:

@@ -18,6 +18,7 @@ KEEP, STATE, OPEN, MORE_STATE, RULES, STANDING, PLAIN, DOUBTFUL, DATED, HISTORY,
 ROLE_FILE_TOKENS = 2000  # the size that a role file should keep to
 
 _CHUNK_CHARACTERS = 500
+_JOINED_CHARACTERS = 1500
 _FIRST_STATE_CHARACTERS = 700
 _HISTORY = lazy(
     r"(?i)^\W*(?:change ?log|release notes|(?:session|work|activity|daily) logs?|log)\W*$"
@@ -104,6 +105,28 @@ def cut_into_pieces(
             Piece(start + 1, end, parent, grades[index], title, date, own, text, token_weight(text))
         )
     return pieces
+
+
+def with_history_joined(pieces: list[Piece]) -> list[Piece]:
+    """Finished lines in a row as one piece. A large file is mostly those, and packs sooner."""
+    parents = {piece.parent for piece in pieces}
+    joined: list[Piece] = []
+    places = {-1: -1}
+    can_grow = False
+    for index, piece in enumerate(pieces):
+        piece = piece._replace(parent=places[piece.parent])
+        is_plain = piece.grade == HISTORY and not (piece.title or piece.keys or index in parents)
+        if is_plain and can_grow and joined[-1].parent == piece.parent:
+            last = joined.pop()
+            piece = last._replace(
+                end_line=piece.end_line,
+                text=last.text + piece.text,
+                tokens=last.tokens + piece.tokens,
+            )
+        places[index] = len(joined)
+        joined.append(piece)
+        can_grow = is_plain and len(piece.text) < _JOINED_CHARACTERS
+    return joined
 
 
 def grade_blocks(

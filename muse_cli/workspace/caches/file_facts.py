@@ -11,7 +11,7 @@ from muse_cli.text.memory.headings import topic_of
 from muse_cli.text.memory.item_states import rank_of, with_steps_handed_over
 from muse_cli.text.memory.items import OPEN_MARKS, read_mentions
 from muse_cli.text.memory.l0 import L0, read_l0, without_comment
-from muse_cli.text.memory.pieces import Piece, cut_into_pieces
+from muse_cli.text.memory.pieces import Piece, cut_into_pieces, with_history_joined
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.workspace.reading import first_invalid_line
 from muse_cli.workspace.sources import SourceKinds
@@ -61,14 +61,13 @@ def read_facts(
     l0 = read_l0(text) if owner else None
     if l0:  # the brief shows it with the other roles' lines
         document.lines[l0.line - 1 : l0.end_line] = without_comment(document.lines, l0)
+    pieces = cut_into_pieces(document, mentions, copies) if kind in ("role", "constitution") else []
     return FileFacts(
         tokens=estimate_tokens(text),
         fault=json.dumps(faults) if faults else "",
         l0=l0,
         copies=copies,
-        pieces=cut_into_pieces(document, mentions, copies)
-        if kind in ("role", "constitution")
-        else [],
+        pieces=with_history_joined(pieces) if kind == "role" else pieces,
         ranked_mentions=[(*one, rank_of(one, kind, entries)) for one in mentions],
         entries=entries,
         statements=read_statements(document, path, date, roles) if date else [],
