@@ -11,7 +11,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,13 +22,27 @@ from benchmarks.workspaces import NOW, generate
 
 MUSE = str(Path(sys.executable).with_name("muse"))
 QUESTION = "what did we decide about the cache timeout last week?"
-PROMPT = "The webhook worker hits a timeout during the invoice migration, can you add a backoff?"
+PROMPTS = {
+    "nothing to look up": "yes, go on",
+    "a search": "Can you check why the nightly backup was never restored?",
+    "the memory's commonest words": (
+        "The webhook worker hits a timeout during the invoice migration, can you add a backoff?"
+    ),
+}
 _SMALL_SIZES = (2, 10)
 
 
 def jobs(root: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
     def payload(session: str, **fields: str) -> str:
         return json.dumps({"session_id": session, "cwd": str(root), **fields})
+
+    def prompting(session: str, prompt: str) -> Callable[[int], str]:
+        return lambda number: payload(f"{session} {number}", prompt=prompt)
+
+    def briefed(session: str) -> Callable[[int], object]:
+        """Each prompt is the first of a new conversation, so nothing has been recalled yet."""
+        start = [MUSE, "hook", "claude", "start"]
+        return lambda number: run(start, root, environment, payload(f"{session} {number}"))
 
     def clear_caches(_: int) -> None:
         shutil.rmtree(root / ".muse/.local", ignore_errors=True)
@@ -41,12 +55,15 @@ def jobs(root: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
         with open(max(root.glob("memory/*.md")), "a") as log:
             log.write(f"- One more line, number {number}\n")
 
-    builds = max(runs // 5, 1)
+    builds = 1 if len(os.listdir(root / "memory")) > 1000 else 3
     search, hook = [MUSE, "search", peers.QUERY], [MUSE, "hook", "claude"]
     yield Job("first `resume`", [MUSE, "resume"], builds, prepare=clear_caches, expect="Start here")
     yield Job("first index", search, builds, prepare=clear_caches, expect="memory/")
     for command in ("resume", "todo"):
         run([MUSE, command], root, environment)
+    briefed("warming")(0)
+    while (root / ".muse/.local/indexing").exists():  # the hook's background process
+        time.sleep(0.1)
     yield Job("`--version` (Typer alone)", [MUSE, "--version"], runs, expect="muse")
     yield Job(
         "`hook … start`",
@@ -55,7 +72,14 @@ def jobs(root: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
         lambda n: payload(f"s{n}", source="startup"),
         expect="Start here",
     )
-    yield Job("`hook … prompt`", [*hook, "prompt"], runs, lambda n: payload(f"s{n}", prompt=PROMPT))
+    for label, prompt in PROMPTS.items():
+        yield Job(
+            f"`hook … prompt`: {label}",
+            [*hook, "prompt"],
+            runs,
+            prompting(label, prompt),
+            briefed(label),
+        )
     yield Job("`resume`", [MUSE, "resume", "build"], runs, expect="Start here")
     yield Job("`l0 check`", [MUSE, "l0", "check"], runs, expect="stale")
     yield Job("`todo`", [MUSE, "todo"], runs, expect="P0")
@@ -68,6 +92,13 @@ def jobs(root: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
         runs,
         prepare=edit_a_log,
         expect="Start here",
+    )
+    yield Job(
+        "`hook … prompt` just after an edit",
+        [*hook, "prompt"],
+        runs,
+        prompting("a search", PROMPTS["a search"]),
+        edit_a_log,
     )
     bye = [MUSE, "bye", "build", "-m", "Tuned it", "--done", "Profiled", "--next", "Tune again"]
     yield Job("`bye`", bye, runs, prepare=new_session, expect="Saved")

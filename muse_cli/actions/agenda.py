@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from muse_cli.text.memory.entries import Entry
@@ -21,7 +22,7 @@ _COLUMNS = (
 )
 _NO_PRIORITY = 4
 _MOST_HINTED_ITEMS = 60
-_MOST_COMPARED_TICKS = 3000
+_MOST_COMPARED_TICKS = 2000
 
 
 class Agenda(NamedTuple):
@@ -118,11 +119,14 @@ def with_hints(catalog: Catalog, items: Sequence[Item], most_ticks: int = -1) ->
     for index, item_terms in enumerate(wanted):
         for term in item_terms:
             holders.setdefault(term, []).append(index)
+    # A word that very many items share points to none of them, and would take quadratic time.
+    holders = {term: found for term, found in holders.items() if len(found) <= _MOST_HINTED_ITEMS}
     hinted = list(items)
     for key, role, rank, path, line, text in _ticks(catalog, items, most_ticks):
         done = terms(key)
-        shared = Counter(index for term in done for index in holders.get(term, ()))
-        for index in (index for index, number in shared.items() if number > 1):
+        shared = Counter(chain.from_iterable(filter(None, map(holders.get, done))))
+        fewest = max(2, len(done) // 4)
+        for index in [index for index, number in shared.items() if number >= fewest]:
             item = hinted[index]
             is_later = rank > item.rank or (item.in_role_file and rank[:10] >= item.date)
             if (
@@ -140,12 +144,12 @@ def with_hints(catalog: Catalog, items: Sequence[Item], most_ticks: int = -1) ->
 def _ticks(catalog: Catalog, items: Sequence[Item], limit: int) -> list[Any]:
     if not items:
         return []
+    roles = sorted({item.role for item in items} | {""})
     query = "SELECT key, role, rank, path, line, text FROM mentions WHERE NOT is_open AND"
-    oldest = min(item.date for item in items)
-    undated = catalog.rows(f"{query} date = '' LIMIT {limit}")
-    return undated + catalog.rows(
-        f"{query} date > '' AND date >= ? ORDER BY date DESC LIMIT {limit}", (oldest,)
-    )
+    # An item for every role can be done by any, but not in the undated past of its role file.
+    undated = f"{query} date = '' AND role IN ({', '.join('?' * len(roles))}) LIMIT {limit}"
+    dated = f"{query} date > '' AND date >= ? ORDER BY date DESC LIMIT {limit}"
+    return catalog.rows(undated, roles) + catalog.rows(dated, (min(item.date for item in items),))
 
 
 def find_items(catalog: Catalog, identity: str) -> list[Item]:
