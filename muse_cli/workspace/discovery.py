@@ -3,7 +3,7 @@
 import os
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.text.safe import shell_word
@@ -37,6 +37,7 @@ class Workspace:
         self.top_of_root = (main if borrowed else checkout) or root
         self.notices: list[Notice] = []
         self.written: list[str] = []  # what this command has changed so far
+        self.sessions: list[Any] | None = None  # as `sessions.load_sessions` last read them
         self.config_fault: MuseError | None = None
         self._main = main
         self._own_folders = [folder for folder in (root, checkout, main) if folder]

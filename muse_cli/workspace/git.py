@@ -49,7 +49,7 @@ class Git:
     def prefetch(self, *, tags: bool = True, branches: bool = False) -> None:
         """Start the usual queries, so that git works while muse reads the files."""
         for arguments in (
-            _STATUS,
+            self._status_query,
             _HEAD,
             *[self._tag_query] * tags,
             *[self._unmerged_query] * (branches and self._may_have_other_branches),
@@ -73,7 +73,7 @@ class Git:
     @cached_property
     def uncommitted(self) -> list[str]:
         """Changed and new files, from the top of the worktree; the memory's own aside."""
-        return [entry[3:] for entry in self._fields(*_STATUS) if not self.is_memory(entry[3:])]
+        return [entry[3:] for entry in self._fields(*self._status_query)]
 
     def commits_since(self, sha: str, moment: str = "") -> list[Commit]:
         """Newest first, without those that change only the memory.
@@ -172,6 +172,12 @@ class Git:
         return loose != 1 or os.path.exists(shared / "packed-refs")
 
     @property
+    def _status_query(self) -> tuple[str, ...]:
+        """Without the memory, which spares git a look at every log."""
+        own = (prefix[:-1] for prefix in self._memory_prefixes if prefix != "./")
+        return (*_STATUS, "--", ".", *(f":(exclude,literal){path}" for path in own))
+
+    @property
     def _unmerged_query(self) -> tuple[str, ...]:
         logs = [f":(literal){prefix}" for prefix in self._memory_prefixes]
         patch = ("-U0", "--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv")
@@ -218,6 +224,7 @@ class Git:
         for name in HOOK_VARIABLES:
             if not (staged and name == "GIT_INDEX_FILE"):
                 environment.pop(name, None)
+        environment.pop("GIT_LITERAL_PATHSPECS", None)  # muse marks its own
         try:
             return Popen(
                 ["git", *_SETTINGS, *arguments],

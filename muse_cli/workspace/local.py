@@ -47,8 +47,9 @@ def local_names(workspace: Workspace, prefix: str | tuple[str, ...]) -> list[str
 
 def load_json(workspace: Workspace, name: str) -> Any:
     """What `save_json` stored, or None. Callers check its shape: anyone may have written it."""
-    path = workspace.root / LOCAL / name
-    if path.is_symlink() or path.parent.is_symlink():
+    folder = os.path.join(workspace.root, LOCAL)
+    path = os.path.join(folder, name)
+    if os.path.islink(path) or os.path.islink(folder):
         return None
     try:
         return json.loads(read_bytes(path, name) or b"null")

@@ -48,7 +48,18 @@ _SHAPE = [str, str, str, float, float, str, str, dict, bool]
 
 
 def load_sessions(workspace: Workspace) -> list[Session]:
-    """This worktree's sessions, the latest resumed first."""
+    """This worktree's sessions, the latest resumed first. A command reads them only once."""
+    if workspace.sessions is None:
+        workspace.sessions = _read_sessions(workspace)
+    return workspace.sessions
+
+
+def _save(workspace: Workspace, session: Session) -> None:
+    workspace.sessions = None
+    save_json(workspace, session.file_name, session)
+
+
+def _read_sessions(workspace: Workspace) -> list[Session]:
     stored = (load_json(workspace, name) for name in local_names(workspace, _PREFIX))
     sessions = [
         Session(*fields)
@@ -89,9 +100,9 @@ def open_session(
         remove_local(workspace, session.file_name)
         session = session._replace(host_id=host_id)
     session = session._replace(resumed=now.timestamp(), nonce=f"{time.time_ns():x}", is_open=True)
-    save_json(workspace, session.file_name, session)
-    for old in load_sessions(workspace)[_MAX_SESSIONS:]:
+    for old in load_sessions(workspace)[_MAX_SESSIONS - 1 :]:
         remove_local(workspace, old.file_name)
+    _save(workspace, session)
     return session
 
 
@@ -100,12 +111,12 @@ def close_session(workspace: Workspace, git: "Git", role: str, host_id: str, now
     closed = _starting_now(workspace, git, role, host_id, now)
     if old := find_session(workspace, role, host_id):
         closed = closed._replace(host_id=old.host_id, resumed=old.resumed, nonce=old.nonce)
-    save_json(workspace, closed.file_name, closed)
+    _save(workspace, closed)
 
 
 def end_session(workspace: Workspace, session: Session) -> None:
     """The host has left. The starting point stays, for a `bye` that comes late."""
-    save_json(workspace, session.file_name, session._replace(is_open=False))
+    _save(workspace, session._replace(is_open=False))
 
 
 def files_changed_since(workspace: Workspace, git: "Git", session: Session | None) -> list[str]:

@@ -1,30 +1,15 @@
 """`muse search` and `muse ask` as processes: through a pipe, as JSON and on a terminal."""
 
-import os
-import subprocess
 import sys
-from contextlib import suppress
 
 import pytest
 
 from tests.project import MUSE, TODAY
+from tests.terminal import Terminal
 
 
 def on_a_terminal(project, *arguments, **environment):
-    pty = pytest.importorskip("pty")
-    ours, theirs = pty.openpty()
-    inherited = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
-    settings = {**inherited, "TERM": "xterm", **environment}
-    output = b""
-    with subprocess.Popen(
-        [*MUSE, *arguments], cwd=project.root, env=settings, stdout=theirs, stderr=theirs
-    ):
-        os.close(theirs)
-        with suppress(OSError):  # how Linux says that the other end has closed
-            while chunk := os.read(ours, 4096):
-                output += chunk
-    os.close(ours)
-    return output.decode()
+    return Terminal(project.root, *arguments, **environment).finish()
 
 
 def test_a_pipe_gets_plain_text_and_no_markdown_changes(project):
