@@ -12,9 +12,9 @@ QUERY = "webhook retry backoff"
 _OFFLINE = {
     "BASIC_MEMORY_AUTO_UPDATE": "false",
     "BASIC_MEMORY_CLOUD_PROMO_OPT_OUT": "true",
+    "BASIC_MEMORY_DEFAULT_SEARCH_TYPE": "text",
     "BASIC_MEMORY_LOGFIRE_ENABLED": "false",
     "BASIC_MEMORY_NO_PROMOS": "1",
-    "BASIC_MEMORY_SEMANTIC_SEARCH_ENABLED": "false",
     "DO_NOT_TRACK": "1",
     "HF_HUB_OFFLINE": "1",
     "NODE_LLAMA_CPP_SKIP_DOWNLOAD": "true",
@@ -44,18 +44,26 @@ def time_peers(root: Path, scratch: Path, runs: int) -> None:
 
 
 def _qmd(notes: Path, _environment: dict[str, str], runs: int) -> Iterator[Job]:
-    yield Job("qmd: first index", ["qmd", "collection", "add", str(notes), "--name", "notes"], 1)
+    yield Job(
+        "qmd: first index",
+        ["qmd", "collection", "add", str(notes), "--name", "notes"],
+        1,
+        expect="1000",
+    )
     yield Job("qmd: search", ["qmd", "search", QUERY], runs, expect="notes/")
 
 
 def _basic_memory(notes: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
     run(
-        ["basic-memory", "project", "add", "notes", str(notes), "--default"],
+        ["basic-memory", "project", "add", "notes", str(notes), "--default", "--no-wait"],
         notes.parent,
         environment,
     )
     yield Job(
-        "basic-memory: first index", ["basic-memory", "reindex", "--search", "-p", "notes"], 1
+        "basic-memory: first index",
+        ["basic-memory", "reindex", "--search", "-p", "notes"],
+        1,
+        expect="1000 indexed",
     )
     tool = ["basic-memory", "tool"]
     yield Job(
