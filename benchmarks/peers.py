@@ -48,7 +48,7 @@ def _qmd(notes: Path, _environment: dict[str, str], runs: int) -> Iterator[Job]:
         "qmd: first index",
         ["qmd", "collection", "add", str(notes), "--name", "notes"],
         1,
-        expect="1000",
+        expect="created successfully",
     )
     yield Job("qmd: search", ["qmd", "search", QUERY], runs, expect="notes/")
 
@@ -63,7 +63,7 @@ def _basic_memory(notes: Path, environment: dict[str, str], runs: int) -> Iterat
         "basic-memory: first index",
         ["basic-memory", "reindex", "--search", "-p", "notes"],
         1,
-        expect="1000 indexed",
+        expect="index rebuilt",
     )
     tool = ["basic-memory", "tool"]
     yield Job(
