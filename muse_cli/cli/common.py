@@ -54,6 +54,15 @@ def here() -> Workspace:
     return open_workspace(Path.cwd())
 
 
+def terminal_progress() -> Callable[[int, int], None] | None:
+    """A count of files while a cache is first built, if a person is watching."""
+    if not sys.stderr.isatty():
+        return None
+    from muse_cli.render.recall_terminal import IndexProgress
+
+    return IndexProgress()
+
+
 def pass_down(ctx: typer.Context) -> bool:
     """Whether a subcommand follows. If so, options typed before it count for it too."""
     if ctx.invoked_subcommand:

@@ -17,9 +17,9 @@ from muse_cli.cli.common import (
     here,
     print_notices,
     report,
+    terminal_progress,
 )
 from muse_cli.render.recall import answer_text, search_text
-from muse_cli.workspace.caches.store import Progress
 from muse_cli.workspace.clock import now
 from muse_cli.workspace.discovery import Workspace
 
@@ -75,7 +75,7 @@ def search(
         since=since,
         literal=literal,
         code=code,
-        progress=_progress(),
+        progress=terminal_progress(),
     )
     _report(workspace, result, search_text, as_json, exact=result.query)
 
@@ -96,16 +96,8 @@ def ask(
     from muse_cli.actions.recall.ask import ask as run_ask
 
     workspace = here()
-    answer = run_ask(workspace, " ".join(question), now(), role=role, progress=_progress())
+    answer = run_ask(workspace, " ".join(question), now(), role=role, progress=terminal_progress())
     _report(workspace, answer, answer_text, as_json)
-
-
-def _progress() -> Progress | None:
-    if not sys.stderr.isatty():
-        return None
-    from muse_cli.render.recall_terminal import IndexProgress
-
-    return IndexProgress()
 
 
 def _report(

@@ -15,6 +15,7 @@ from muse_cli.cli.common import (
     examples,
     here,
     report,
+    terminal_progress,
 )
 from muse_cli.render.output import print_text
 from muse_cli.workspace import clock
@@ -49,6 +50,7 @@ def resume(
         budget=budget,
         max_bytes=max_bytes,
         full=full,
+        progress=terminal_progress(),
     )
     note_brief(workspace, brief, host_session_id())
     workspace.notices.clear()  # they are part of the brief

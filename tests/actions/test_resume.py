@@ -302,3 +302,11 @@ def test_earlier_decisions_and_headings_are_counted_or_named(project):
     )
     result = brief(project)
     assert all(words in result.text for words in ("Stopped here.", "4 earlier", f"{TODAY}:1-11"))
+
+
+def test_a_heading_that_states_a_fact_outlives_the_history_under_it(project):
+    project.role(
+        "build",
+        body=f"## Current version: v2.22\n### Done\n{filler('old', 20)}## Shipped\n{filler('more', 400)}",
+    )
+    assert "Current version: v2.22" in brief(project, budget=300).text

@@ -21,6 +21,7 @@ from muse_cli.text.safe import count, one_line, printable, shell_word
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.workspace import counters, sessions
 from muse_cli.workspace.caches.catalog import Catalog, Summary
+from muse_cli.workspace.caches.store import Progress
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.git import Git
 from muse_cli.workspace.sources import constitution_paths
@@ -64,6 +65,7 @@ def resume(
     host_id: str | None = None,
     opens_session: bool = True,
     seconds: float | None = None,
+    progress: Progress | None = None,
 ) -> Brief:
     """`loaded` names files that the host sends itself. `seconds` bounds a first reading of logs."""
     if (budget is not None and budget < 1) or (max_bytes is not None and max_bytes < 1):
@@ -73,7 +75,7 @@ def resume(
     limits = Limits() if full else Limits(budget or workspace.config.budget, max_bytes)
     git = Git(workspace)
     git.prefetch(branches=True)
-    with Catalog(workspace, seconds=seconds) as catalog:
+    with Catalog(workspace, seconds=seconds, progress=progress) as catalog:
         material = _gather(catalog, git, role, now, loaded, host_id)
         full_load = _full_load(catalog, role, now)
     if opens_session:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from muse_cli.text.brief.budget import SHORT, WHOLE, Limits, Step, Unit
 from muse_cli.text.brief.material import Omission, Source
-from muse_cli.text.memory.pieces import HIDDEN, STATE, Piece
+from muse_cli.text.memory.pieces import HIDDEN, MORE_STATE, STATE, Piece
 from muse_cli.text.safe import shorten
 
 GAP = "[…]\n"
@@ -37,7 +37,7 @@ class Excerpt:
         self.contents = [
             index
             for index, piece in enumerate(self.pieces)
-            if piece.keys or not (piece.title and index in parents)
+            if piece.keys or not (piece.title and index in parents) or _states_a_fact(piece)
         ]
         self._holders = sorted(set(range(len(self.units))) - set(self.contents))
 
@@ -133,6 +133,12 @@ class Excerpt:
         while index >= 0 and not self.pieces[index].title:
             index = self.pieces[index].parent
         return index
+
+
+def _states_a_fact(heading: Piece) -> bool:
+    """As "Current version: v2.1" does, whatever is cut under it."""
+    value = heading.title.replace("：", ":").partition(":")[2]
+    return heading.grade == MORE_STATE and bool(value.strip())
 
 
 def _short(text: str) -> str:

@@ -26,6 +26,7 @@ from muse_cli.workspace.sources import (
 MENTION = ", ".join(Mention._fields)
 ENTRY = ", ".join(Entry._fields)
 STATEMENT = ", ".join(Statement._fields)
+_MOST_UNSETTLED_KEYS = 20_000  # bounds the memory of a first build
 
 
 class Summary(NamedTuple):
@@ -93,6 +94,8 @@ class Catalog(Store):
         self._insert("entries", facts.entries)
         self._insert("statements", facts.statements)
         self._touched_keys.update(row[1] for row in facts.ranked_mentions)
+        if len(self._touched_keys) > _MOST_UNSETTLED_KEYS:
+            self.settle()
 
     def remove(self, path: str) -> None:
         keys = self.db.execute("SELECT key FROM mentions WHERE path = ?", (path,))
