@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: brief test lint
+.PHONY: brief test lint bench hosts docs faults fuzz
 
 brief: $(READY)  ## Print the brief of this repository's own workspace
 	@$(BIN)/muse resume build
@@ -17,7 +17,6 @@ lint: $(READY)  ## Style, types and layers
 	$(BIN)/lint-imports
 
 # In an installation of its own: an editable one slows the bare Python that it is compared with.
-.PHONY: bench
 bench: $(READY)  ## Speed and brief size; ARGS=--peers adds qmd and basic-memory
 	@$(PYTHON) -m venv .venv/bench
 	@.venv/bench/bin/pip install --quiet . rs-bpe >&2
@@ -31,23 +30,17 @@ $(READY): pyproject.toml
 HOST_PACKAGES ?= .venv/hosts
 CLIENTS := @openai/codex@0.177.3 @google/gemini-cli@0.72.0 opencode-ai@1.19.5
 
-.PHONY: hosts
-
 hosts: $(READY)  ## Drive the real Codex, Gemini CLI and OpenCode against a mock model (Linux, Node 20)
 	npm install --prefix $(HOST_PACKAGES) --ignore-scripts --no-audit --no-fund $(CLIENTS)
 	HOST_PACKAGES=$(HOST_PACKAGES) unshare --map-root-user --net $(BIN)/pytest -v tests/real_hosts/proof.py
 
-.PHONY: docs
 docs: $(READY)  ## Regenerate the command reference and the picture of `status`
 	$(BIN)/python -m docs.write_commands
 	$(BIN)/python -m docs.draw_status
-
-.PHONY: faults
 
 faults: $(READY)  ## Every fault at every write step of every writing command, and types for Windows
 	ALL_FAULTS=1 $(BIN)/pytest -q -n auto tests/safety
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 
-.PHONY: fuzz
 fuzz: $(READY)  ## Random Markdown against the parsers and edits, and a hunt for quadratic time
 	$(BIN)/python -m tests.text.fuzz $(ARGS)

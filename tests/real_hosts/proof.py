@@ -61,7 +61,7 @@ def test_forgotten_work_is_in_the_next_sessions_brief(client):
     log = client.project.read(TODAY)
     assert log.count("Checkpoint") == 1 and "`importer.py`" in log
     request = client.say("hello again")[-1]
-    assert "left no handoff" in request and "Uncommitted: importer.py" in request
+    assert "left no handoff" in request and "Uncommitted now: importer.py" in request
 
 
 @every_client
@@ -76,7 +76,7 @@ def test_the_brief_comes_back_after_a_compaction(client):
     first, *_, last = client.say("hello", WORK._replace(context_tokens=99_999))
     assert "The user said hello" in last  # the summary: it did compact
     assert last.count(BRIEF) == 1 and "left no handoff" not in last
-    assert "Uncommitted: importer.py" in last and "importer.py" not in first
+    assert "Uncommitted now: importer.py" in last and "importer.py" not in first
 
 
 @pytest.mark.parametrize("client", [Gemini], indirect=True)
