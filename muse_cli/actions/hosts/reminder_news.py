@@ -34,12 +34,12 @@ def add_news(out: Reminder, workspace: Workspace, told: Told, files: int, git: i
 
 def _add_unseen(out: Reminder, workspace: Workspace, told: Told, tag: Tag | None) -> Told:
     from muse_cli.actions.hosts.reminder import directive_key
-    from muse_cli.text.memory.directive_states import gather, shares_of
     from muse_cli.text.memory.l0_findings import judge_l0
     from muse_cli.workspace.caches.catalog import RoleCatalog
 
     with RoleCatalog(workspace) as catalog:
         summaries = catalog.summaries()
+        shares = catalog.waiting_directives(told.role)
     own_first = sorted(summaries, key=lambda path: path != workspace.roles[told.role])
     stale = {
         short_id(finding.message): finding.message
@@ -47,9 +47,7 @@ def _add_unseen(out: Reminder, workspace: Workspace, told: Told, tag: Tag | None
         for finding in judge_l0(summaries[path].l0, path, tag)
         if finding.code == "stale"
     }
-    copies = [copy for summary in summaries.values() for copy in summary.copies]
-    shares = shares_of(gather(copies, workspace.project), workspace.roles, told.role)
-    waiting = {directive_key(share): share for share in shares if share.state != "done"}
+    waiting = {directive_key(share): share for share in shares}
     _add_stale(out, [message for key, message in stale.items() if key not in told.news])
     _add_directives(out, [one for key, one in waiting.items() if key not in told.news], told.role)
     return told._replace(news=[*stale, *waiting])

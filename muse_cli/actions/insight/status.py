@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from muse_cli.actions.roles import choose_role, implied_role
 from muse_cli.actions.session.past import last_handoff
-from muse_cli.actions.session.resume import resume, waiting_directives
+from muse_cli.actions.session.resume import resume
 from muse_cli.errors import MuseError
 from muse_cli.text.memory.l0 import status_line
 from muse_cli.text.memory.l0_findings import Finding, judge_l0
@@ -136,7 +136,7 @@ def _role_status(
         budget=ROLE_FILE_TOKENS,
         open_items=items,
         p0_items=urgent,
-        directives=len(waiting_directives(catalog.workspace, summaries, role)),
+        directives=len(catalog.waiting_directives(role)),
         last_handoff=handoff.date if handoff else None,
     )
 

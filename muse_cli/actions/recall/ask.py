@@ -197,10 +197,7 @@ class _Climb:
         return self._at((item.path, item.line, item.end_line) for item in wanted[:_MOST_ITEMS])
 
     def _directives(self) -> list[Match]:
-        from muse_cli.actions.session.resume import waiting_directives
-
-        summaries = self._catalog(None).summaries()
-        shares = waiting_directives(self._index.workspace, summaries, self._meant_role)
+        shares = self._catalog(None).waiting_directives(self._meant_role)
         return self._at((one.copy.path, one.copy.line, one.copy.end_line) for one in shares)
 
     def _section(self, kind: str) -> list[Match]:

@@ -12,7 +12,7 @@ from muse_cli.errors import UsageError
 from muse_cli.text.brief.budget import Limits
 from muse_cli.text.brief.material import Alert, Material, Omission, Past, Source
 from muse_cli.text.brief.packing import pack
-from muse_cli.text.memory.directive_states import Share, gather, shares_of
+from muse_cli.text.memory.directive_states import Share
 from muse_cli.text.memory.entries import Entry
 from muse_cli.text.memory.item_states import Item
 from muse_cli.text.memory.l0 import StatusLine, status_line
@@ -99,14 +99,6 @@ def resume(
     )
 
 
-def waiting_directives(
-    workspace: Workspace, summaries: dict[str, Summary], role: str
-) -> list[Share]:
-    copies = [copy for summary in summaries.values() for copy in summary.copies]
-    shares = shares_of(gather(copies, workspace.project), workspace.roles, role)
-    return [share for share in shares if share.state != "done"]
-
-
 def _gather(
     catalog: Catalog, git: Git, role: str, now: datetime, loaded: Collection[str], host_id: str
 ) -> Material:
@@ -148,7 +140,7 @@ def _gather(
         handoff_steps=agenda.from_handoff,
         unlisted_items=agenda.unlisted,
         other_roles_items=agenda.other_roles,
-        directives=waiting_directives(workspace, summaries, role),
+        directives=catalog.waiting_directives(role),
         alerts=alerts,
         position=_position(git, now),
     )

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from muse_cli.text.memory.directive_states import Directive, gather
+from muse_cli.text.memory.directive_states import Directive, Share, gather, shares_of
 from muse_cli.text.memory.directives import Copy
 from muse_cli.text.memory.entries import Entry, Statement
 from muse_cli.text.memory.items import Mention
@@ -115,6 +115,10 @@ class Catalog(Store):
 
     def summaries(self) -> dict[str, Summary]:
         """By path, for each role file and the strategy file that could be read."""
+        return self._summaries
+
+    @cached_property
+    def _summaries(self) -> dict[str, Summary]:
         summaries = {}
         for path in filter(None, (*self.workspace.roles.values(), strategy_source(self.workspace))):
             for (stored,) in self.rows("SELECT summary FROM facts WHERE path = ?", (path,)):
@@ -125,6 +129,10 @@ class Catalog(Store):
     def directives(self) -> list[Directive]:
         copies = [copy for summary in self.summaries().values() for copy in summary.copies]
         return gather(copies, self.workspace.project)
+
+    def waiting_directives(self, role: str) -> list[Share]:
+        shares = shares_of(self.directives(), self.workspace.roles, role)
+        return [share for share in shares if share.state != "done"]
 
     def pieces(self, path: str) -> list[Piece]:
         """For a role file or a file of the constitution."""
