@@ -6,11 +6,11 @@ from contextlib import closing
 from datetime import date, timedelta
 
 import pytest
-from rs_bpe.bpe import openai
 
 from muse_cli.actions.hosts.reminder import PROMPTS_BETWEEN_RULES, reminder, reset_reminders
 from muse_cli.actions.session.resume import resume
 from muse_cli.workspace import clock, reminder_state
+from tests.tokenizer import count_tokens
 
 OLD_LOG = "memory/2026-01-05.md"
 POOL = "PgBouncer breaks prepared statements, so asyncpg needs `statement_cache_size=0`."
@@ -29,7 +29,7 @@ class Chat:
     def say(self, prompt="go on"):
         workspace = self.project.open()
         text = reminder(workspace, prompt, clock.now(), role=self.role, host_id=self.host_id)
-        assert openai.o200k_base().count(text) <= 300
+        assert count_tokens(text) <= 300
         return text
 
 

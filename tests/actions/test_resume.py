@@ -1,10 +1,10 @@
 import pytest
-from rs_bpe.bpe import openai
 
 from muse_cli.actions.session.resume import resume
 from muse_cli.actions.session.show import show
 from muse_cli.workspace import clock
 from tests.project import TODAY
+from tests.tokenizer import count_tokens
 
 
 def brief(project, role="build", **options):
@@ -68,7 +68,7 @@ def test_what_must_be_seen_survives_any_size(overgrown, budget):
         assert words in result.text
     assert "Private to QA" not in result.text
     assert result.text.count("worker pool") == 1
-    assert 0.6 * budget < openai.o200k_base().count(result.text) <= 1.1 * budget
+    assert 0.6 * budget < count_tokens(result.text) <= 1.1 * budget
 
 
 def test_every_cut_line_is_one_show_away(overgrown):
@@ -101,7 +101,7 @@ def test_what_fits_is_whole_and_the_framing_is_small(project):
     assert body in result.text
     assert result.omitted == []
     assert "<!-- L0" not in result.text
-    assert openai.o200k_base().count(result.text.replace(body, "")) < 250
+    assert count_tokens(result.text.replace(body, "")) < 250
 
 
 def test_keep_is_cut_last(overgrown):

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
-from rs_bpe.bpe import openai
 
 from tests.project import MUSE, TODAY
+from tests.tokenizer import count_tokens
 
 LEGACY = {
     "muse_get_status": [],
@@ -71,7 +71,7 @@ def test_ten_tools_have_full_schemas_within_their_budget(project, connect):
     assert all(field["type"] and field["description"] for field in fields)
     listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.values()]
     sent = json.dumps(listed, separators=(",", ":")) + agent.client.instructions
-    assert openai.o200k_base().count(sent) <= 1500
+    assert count_tokens(sent) <= 1500
 
 
 def test_the_shell_servers_calls_work_unchanged(project, connect, tmp_path):

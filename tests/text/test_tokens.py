@@ -2,7 +2,6 @@ import hashlib
 from pathlib import Path
 
 import pytest
-from rs_bpe.bpe import openai
 
 from muse_cli.text.tokens import LEAD_COSTS, PAIR_COSTS, estimate_tokens, token_weight
 
@@ -12,7 +11,7 @@ NAMES = ["en", "zh", "ja", "ko", "ru", "mixed"]
 
 @pytest.fixture(scope="module")
 def true_count():
-    return openai.o200k_base().count
+    return pytest.importorskip("rs_bpe.bpe").openai.o200k_base().count
 
 
 def sample(name):
