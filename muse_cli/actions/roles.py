@@ -7,9 +7,9 @@ from muse_cli.errors import MuseError, nearest
 from muse_cli.text.safe import shell_word, shorten
 from muse_cli.text.words import fold
 from muse_cli.workspace.discovery import Workspace
+from muse_cli.workspace.host_session import host_session_id
 from muse_cli.workspace.sessions import (
     CURRENT_SECONDS,
-    host_session_id,
     load_sessions,
     own_sessions,
 )

@@ -27,8 +27,6 @@ Ids = Annotated[
     list[str] | None, typer.Argument(metavar="ID...", help="Ids from the brief or `muse todo`.")
 ]
 
-_DAYS_PER_UNIT = {"": 1, "d": 1, "w": 7, "m": 30, "y": 365}
-
 
 @todo_app.callback(
     invoke_without_command=True, epilog=examples("muse todo --role build", "muse todo done k3f9qa")
@@ -103,9 +101,11 @@ def drop(
     elif ids:
         raise UsageError("usage", "both ids and --older-than were given", "Use one or the other.")
     else:
+        from muse_cli.text.ages import age_in_days
+
         closed = actions.drop_older(
             workspace,
-            _days(older_than),
+            age_in_days(older_than),
             role,
             now,
             everything=everything,
@@ -130,11 +130,3 @@ def ignore(
         as_json,
         dry_run=dry_run,
     )
-
-
-def _days(age: str) -> int:
-    text = age.strip().lower()
-    number = text.rstrip("dwmy")
-    if not number.isdecimal() or len(number) > 4 or text[len(number) :] not in _DAYS_PER_UNIT:
-        raise UsageError("usage", f"{age!r} is not an age", "Use days or weeks, as in 30d or 6w.")
-    return min(int(number) * _DAYS_PER_UNIT[text[len(number) :]], 36500)

@@ -1,6 +1,5 @@
 """`muse note`, `remember`, `archive`, `doctor` and `triage`."""
 
-from datetime import date
 from typing import Annotated
 
 import typer
@@ -16,7 +15,6 @@ from muse_cli.cli.common import (
     here,
     report,
 )
-from muse_cli.errors import UsageError
 from muse_cli.render.upkeep import archived_text, checkup_text, saved_text, triage_text
 from muse_cli.workspace import clock
 
@@ -123,7 +121,8 @@ def doctor(
 @app.command(epilog=examples("muse triage", "muse triage --since 2026-03-01"))
 def triage(
     since: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Only from this day on.")
+        str | None,
+        typer.Option(metavar="DATE", help="Only from this day on: 2026-03-02, 7d, yesterday."),
     ] = None,
     role: OnlyRole = None,
     as_json: Json = False,
@@ -131,9 +130,5 @@ def triage(
     """Group the problems in the logs by pattern."""
     from muse_cli.actions.upkeep.triage import triage
 
-    try:
-        day = date.fromisoformat(since.strip()).isoformat() if since else ""
-    except ValueError:
-        raise UsageError("usage", f"{since!r} is not a date", "Write it like 2026-03-01.") from None
     workspace = here()
-    report(workspace, triage(workspace, role=role, since=day), triage_text, as_json)
+    report(workspace, triage(workspace, clock.now(), role=role, since=since), triage_text, as_json)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from muse_cli.text.words import short_id
 from muse_cli.workspace.discovery import Workspace
-from muse_cli.workspace.host_session import host_session_id as host_session_id
 from muse_cli.workspace.local import load_json, local_names, remove_local, save_json
 from muse_cli.workspace.sources import signature
 

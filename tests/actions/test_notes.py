@@ -56,5 +56,7 @@ def test_triage_groups_by_pattern_and_keeps_the_direction(project):
         "ot 9, expected 5 at `a4`",
         "KeyError in the exporter",
     ]
+    totals = [project.json("triage", "--since", since)["total"] for since in ("2026-03-02", "1w")]
+    assert totals == [3, 2]
     project.run(["sh", "-c", group["suggestion"]])
     assert project.json("triage")["groups"][0]["suggestion"] is None

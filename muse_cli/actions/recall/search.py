@@ -1,16 +1,16 @@
 """`muse search`: ranked passages from the memory as it is on disk now."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from muse_cli.actions.recall.successors import with_successors
 from muse_cli.errors import UsageError
-from muse_cli.text.recall.date_phrases import find_period
+from muse_cli.text.ages import first_day
 from muse_cli.text.recall.hits import Hit, choose_hits, cut_to_fit
 from muse_cli.text.recall.query import Query, parse_query
 from muse_cli.text.recall.ranking import Match, in_rank_order
-from muse_cli.text.safe import printable, shorten
+from muse_cli.text.safe import printable
 from muse_cli.workspace.caches.retrieval import rank_passages
 from muse_cli.workspace.caches.search_index import Scope, SearchIndex
 from muse_cli.workspace.caches.store import Progress
@@ -22,7 +22,6 @@ DEFAULT_LIMIT = 8
 _FOOTER_TOKENS = 12
 _TOKENS_PER_HIT = 25  # at the least, so that a budget is never short of candidates
 _CODE_DISCOUNT = 0.7
-_DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}
 
 
 class SearchResult(NamedTuple):
@@ -53,7 +52,7 @@ def search(
 ) -> SearchResult:
     """`role` leaves out other roles' text, and `paths` all but these prefixes."""
     _check(query, limit, budget)
-    scope = Scope(_role(workspace, role), _first_day(since, now.date()), tuple(paths or ()))
+    scope = Scope(_role(workspace, role), first_day(since, now.date()), tuple(paths or ()))
     if limit is None and budget is None:
         limit = DEFAULT_LIMIT
     most = min(filter(None, (limit, budget and budget // _TOKENS_PER_HIT + 1)))
@@ -115,17 +114,3 @@ def _role(workspace: Workspace, name: str | None) -> str:
     from muse_cli.actions.roles import known_role
 
     return known_role(workspace, name)
-
-
-def _first_day(since: str | None, today: date) -> str:
-    if since is None:
-        return ""
-    text = " ".join(since.lower().split())
-    if text[:-1].isdecimal() and len(text) < 6 and text[-1] in _DAYS_IN:
-        days = min(int(text[:-1]) * _DAYS_IN[text[-1]], today.toordinal() - 1)
-        return (today - timedelta(days)).isoformat()
-    for phrase in (text, f"in {text}", f"on {text}", text.partition("t")[0]):
-        if (period := find_period(phrase, today)) and period.phrase == phrase:
-            return period.first.isoformat()
-    hint = 'Write it like 2026-03-02, 7d, yesterday or "last week".'
-    raise UsageError("usage", f"--since is not a date: {shorten(since, 60)!r}", hint)

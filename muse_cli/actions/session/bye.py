@@ -36,6 +36,7 @@ from muse_cli.workspace.caches.catalog import Catalog
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.files import Change, Draft, edit
 from muse_cli.workspace.git import Git
+from muse_cli.workspace.host_session import host_session_id
 
 COMMIT_PREFIX = "memory: "
 
@@ -64,7 +65,7 @@ def bye(
     dry_run: bool = False,
     host_id: str | None = None,
 ) -> Farewell:
-    host_id = sessions.host_session_id() if host_id is None else host_id
+    host_id = host_session_id() if host_id is None else host_id
     role = choose_role(workspace, role, now, writing=True, host_id=host_id)
     handoff = handoff.map_text(lambda text: new_text(workspace, text))
     git = Git(workspace)

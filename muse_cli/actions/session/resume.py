@@ -24,6 +24,7 @@ from muse_cli.workspace.caches.catalog import Catalog, Summary
 from muse_cli.workspace.caches.store import Progress
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.git import Git
+from muse_cli.workspace.host_session import host_session_id
 from muse_cli.workspace.sources import constitution_paths
 
 
@@ -70,7 +71,7 @@ def resume(
     """`loaded` names files that the host sends itself. `seconds` bounds a first reading of logs."""
     if (budget is not None and budget < 1) or (max_bytes is not None and max_bytes < 1):
         raise UsageError("usage", "a limit must be above 0", "Use --full for no limit.")
-    host_id = sessions.host_session_id() if host_id is None else host_id
+    host_id = host_session_id() if host_id is None else host_id
     role = choose_role(workspace, role, now, host_id=host_id)
     limits = Limits() if full else Limits(budget or workspace.config.budget, max_bytes)
     git = Git(workspace)

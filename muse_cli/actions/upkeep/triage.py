@@ -1,10 +1,12 @@
 """`muse triage`: the problems in the logs, grouped by pattern."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from muse_cli.actions.roles import known_role
 from muse_cli.actions.session.past import archived_statements
 from muse_cli.errors import MuseError
+from muse_cli.text.ages import first_day
 from muse_cli.text.grouping import Group, group_by_pattern
 from muse_cli.text.memory.entries import Statement
 from muse_cli.text.memory.lessons import read_lessons
@@ -39,7 +41,10 @@ class Triage(NamedTuple):
     needs_review: list[Problem]  # one-offs, newest first
 
 
-def triage(workspace: Workspace, *, role: str | None = None, since: str = "") -> Triage:
+def triage(
+    workspace: Workspace, now: datetime, *, role: str | None = None, since: str | None = None
+) -> Triage:
+    day = first_day(since, now.date())
     roles = (known_role(workspace, role), "") if role is not None else None
     with Catalog(workspace) as catalog:
         statements = catalog.statements("kind = 'issue'")
@@ -47,7 +52,7 @@ def triage(workspace: Workspace, *, role: str | None = None, since: str = "") ->
     problems = [
         _problem(one)
         for one in statements
-        if one.holds and one.date >= since and (not roles or one.role in roles)
+        if one.holds and one.date >= day and (not roles or one.role in roles)
     ]
     problems.sort(key=lambda problem: problem.date, reverse=True)
     groups = group_by_pattern(problems, lambda problem: problem.text)
