@@ -134,6 +134,13 @@ def test_neighbouring_hits_merge(shop):
     assert (hit.date, hit.heading) == ("2026-03-10", "Zoo")
 
 
+@pytest.mark.parametrize("literal", [False, True])
+def test_matches_that_merge_still_fill_the_limit(shop, literal):
+    shop.write(TODAY, "".join(f"- zebra {number}\n" for number in range(400)))
+    found = result(shop, "zebra", literal=literal)
+    assert (len(found.hits), found.more) == (8, True)
+
+
 def test_a_heading_brings_the_text_under_it(shop):
     shop.write(TODAY, "## Zebra care\n- Feed twice\n\n## Lions\n- Keep away\n")
     assert [hit.text for hit in find(shop, "zebra")] == ["## Zebra care\n- Feed twice"]

@@ -22,6 +22,7 @@ DEFAULT_LIMIT = 8
 _FOOTER_TOKENS = 12
 _TOKENS_PER_HIT = 25  # at the least, so that a budget is never short of candidates
 _CODE_DISCOUNT = 0.7
+_MOST_DEPTH = 20_000  # passages that are ranked
 
 
 class SearchResult(NamedTuple):
@@ -56,21 +57,24 @@ def search(
     if limit is None and budget is None:
         limit = DEFAULT_LIMIT
     most = min(filter(None, (limit, budget and budget // _TOKENS_PER_HIT + 1)))
+    room = None if budget is None else budget - _FOOTER_TOKENS
     parsed = None if literal else parse_query(printable(query), now.date())
     if parsed and (parsed.concepts or parsed.period):
-        depth = min(24 + 2 * most, 20_000)
-        matches, needles = _ranked(workspace, parsed, now.date(), scope, depth, code, progress)
+        depth = min(24 + 2 * most, _MOST_DEPTH)
+        while True:
+            matches, needles = _ranked(workspace, parsed, now.date(), scope, depth, code, progress)
+            direct = [match for match in matches if match.is_direct]
+            matches = direct if budget is None else matches
+            hits, more = choose_hits(matches, limit, room)
+            if more or len(direct) < depth or depth == _MOST_DEPTH:
+                more |= len(direct) >= depth
+                break
+            depth = min(4 * depth, _MOST_DEPTH)  # neighbours merged, and left room for more hits
     else:  # punctuation and emoji are in no index
         from muse_cli.actions.recall.grep import grep
 
-        matches, needles = (
-            grep(workspace, query if literal else query.strip(), scope, code, most),
-            [],
-        )
-    if budget is None:
-        matches = [match for match in matches if match.is_direct]
-    room = None if budget is None else budget - _FOOTER_TOKENS
-    hits, more = choose_hits(matches, limit, room)
+        matches = grep(workspace, query if literal else query.strip(), scope, code, most)
+        (hits, more), needles = choose_hits(matches, limit, room), []
     if room is not None and more and not hits:
         hits = list(filter(None, [cut_to_fit(choose_hits(matches, 1, None)[0][0], room)]))
     count_hits(workspace, "search", hits)
