@@ -36,6 +36,8 @@ def farewell_text(farewell: "Farewell") -> str:
     if farewell.archive_due:
         size = f"the role file has {farewell.role_file_tokens:,} tokens"
         lines.append(f"Archiving is due ({size}): muse archive --role {shell_word(farewell.role)}")
+    elif farewell.old_logs_due:
+        lines.append("Archiving is due (many logs are over a month old): muse archive")
     return "\n".join(lines)
 
 

@@ -296,3 +296,30 @@ def test_a_retry_commits_no_later_hand_edit(project):
 def test_a_fence_is_no_next_step():
     handoff = read_handoff("## Next steps\n- Run it\n\n```sh\nmake test\n```\n", "stdin", [])
     assert (handoff.next, "make test" in handoff.notes[0]) == (("Run it",), True)
+
+
+def test_a_subheading_of_the_state_becomes_a_label(project):
+    text = "## Current state\n### Backend\n- API is live\n  - on staging\n"
+    for _ in range(2):
+        project.muse("bye", "build", "--from", "-", stdin=text)
+    assert project.read(".muse/build.md").endswith("\n**Backend**\n- API is live\n  - on staging\n")
+    assert project.read(".muse/build.md").count("Backend") == 1
+
+
+@pytest.mark.parametrize("grown", ["role file", "logs"])
+def test_archiving_is_due_until_it_is_done(project, grown):
+    def is_due():
+        return "Archiving is due" in project.muse("bye", "build", "-m", "Work").stdout
+
+    assert not is_due()
+    if grown == "logs":
+        for number in range(60):
+            project.write(
+                f"memory/2025-{number // 20 + 1:02}-{number % 20 + 1:02}.md", "- Worked\n"
+            )
+    else:
+        done = "".join(f"- [x] Shipped part {number} of the importer\n" for number in range(400))
+        project.role("build", body=f"## Completed\n{done}")
+    assert is_due()
+    project.muse("archive")
+    assert not is_due()

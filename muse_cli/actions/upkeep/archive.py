@@ -1,12 +1,11 @@
 """`muse archive`: finished text is moved, never deleted, and open work stays in sight."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
-from muse_cli.actions.agenda import recent_days
 from muse_cli.actions.roles import known_role
-from muse_cli.actions.session.past import last_handoff, standing
+from muse_cli.actions.upkeep.old_logs import old_logs, out_of_use
 from muse_cli.errors import MuseError
 from muse_cli.text.markdown.document import append_lines
 from muse_cli.text.memory.archiving import (
@@ -28,7 +27,6 @@ from muse_cli.workspace.git import Git
 from muse_cli.workspace.replacing import EditedMeanwhileError
 from muse_cli.workspace.sources import ROLE_ARCHIVE, list_sources
 
-LOG_DAYS = 30
 CARRIED_FILE = "open-items.md"
 _ARCHIVE_CHARACTERS = 500_000  # then a new file begins, long before the size limit
 
@@ -123,20 +121,8 @@ def _archive_file(draft: Draft, names: Iterator[str]) -> str:
 
 def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) -> Archived:
     workspace = catalog.workspace
-    cutoff = (now.date() - timedelta(days=LOG_DAYS)).isoformat()
-    old = dict(
-        catalog.rows(
-            "SELECT path, date FROM facts WHERE kind = 'log' AND "
-            "date < ? ORDER BY date, rtrim(path, '.md')",
-            (cutoff,),
-        )
-    )
-    days, paths = _in_briefs(catalog, now.date().isoformat(), branch)
-    going = {
-        path
-        for path, day in old.items()
-        if day not in days and path not in paths and not workspace.locate(path).is_symlink()
-    }
+    old = old_logs(catalog, now.date())
+    going = set(out_of_use(catalog, old, now.date(), branch))
     carried = _settle_items(catalog, going)
     carried_path = workspace.relative(workspace.memory_dir / CARRIED_FILE)
     places = {
@@ -164,19 +150,6 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
         len(carried),
         carried_path if carried else None,
     )
-
-
-def _in_briefs(catalog: Catalog, today: str, branch: str) -> tuple[set[str], set[str]]:
-    """The days and the logs that some role's brief draws on."""
-    days: set[str] = set()
-    paths: set[str] = set()
-    for role in catalog.workspace.roles:
-        days.update(recent_days(catalog, role, today))
-        handoff = last_handoff(catalog, role, branch, today)
-        own = catalog.entries("role = ? AND kind = 'written'", (role,), 1)
-        statements = standing(catalog, role, "decision") + standing(catalog, role, "rejected")
-        paths.update(one.path for one in (*own, *statements, handoff) if one)
-    return days, paths
 
 
 def _settle_items(catalog: Catalog, going: set[str]) -> list[Mention]:

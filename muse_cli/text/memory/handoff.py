@@ -166,6 +166,8 @@ class _MarkdownReader:
         elif self.topic == "state":
             if previous and block.start > previous.own_end:
                 self.state.append("")
+            if block.kind == "heading":  # the role file's state ends at any heading
+                lines = [f"**{block.text.strip('*')}**"] * bool(block.text)
             self.state += lines[max(previous.own_end - block.start, 0) :] if previous else lines
         elif block.kind in ("item", "line", "row", "head"):
             self.add_text(block, previous, block.text)

@@ -1,0 +1,37 @@
+"""Which logs are old enough for the archive, and which of those no brief needs."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from muse_cli.actions.agenda import recent_days
+from muse_cli.actions.session.past import last_handoff, standing
+from muse_cli.workspace.caches.catalog import Catalog
+
+LOG_DAYS = 30
+
+
+def old_logs(catalog: Catalog, today: date) -> dict[str, str]:
+    """Each one's day by its path, oldest first."""
+    query = "SELECT path, date FROM facts WHERE kind = 'log' AND date < ? "
+    cutoff = (today - timedelta(days=LOG_DAYS)).isoformat()
+    return dict(catalog.rows(f"{query} ORDER BY date, rtrim(path, '.md')", (cutoff,)))
+
+
+def out_of_use(catalog: Catalog, logs: dict[str, str], today: date, branch: str) -> Iterator[str]:
+    days, paths = _in_briefs(catalog, today.isoformat(), branch)
+    for path, day in logs.items():
+        if not (day in days or path in paths or catalog.workspace.locate(path).is_symlink()):
+            yield path
+
+
+def _in_briefs(catalog: Catalog, today: str, branch: str) -> tuple[set[str], set[str]]:
+    """The days and the logs that some role's brief draws on."""
+    days: set[str] = set()
+    paths: set[str] = set()
+    for role in catalog.workspace.roles:
+        days.update(recent_days(catalog, role, today))
+        handoff = last_handoff(catalog, role, branch, today)
+        own = catalog.entries("role = ? AND kind = 'written'", (role,), 1)
+        statements = standing(catalog, role, "decision") + standing(catalog, role, "rejected")
+        paths.update(one.path for one in (*own, *statements, handoff) if one)
+    return days, paths
