@@ -63,8 +63,8 @@ def write_memory(
     # With the shell server, the section "Decisions" was how to record one.
     if kind is None and section and "\n" not in content.strip():
         kind = topic_of(section) if topic_of(section) in NOTE_KINDS else None
-    if "[ ]" in content:
-        workspace.warn("box", "a checkbox here is only text. To open an item, use muse_todo.")
+    if "[ ]" in content or topic_of(section or "") == "next":
+        workspace.warn("box", "a step or box here is only text. To open an item, use muse_todo.")
     saved = note(
         workspace,
         content,

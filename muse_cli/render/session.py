@@ -23,12 +23,15 @@ def shown_text(shown: "Shown") -> str:
 
 def farewell_text(farewell: "Farewell") -> str:
     place = f"{farewell.path}:{farewell.line}"
-    if not farewell.path:
+    if not farewell.path and farewell.state_replaced:
+        lines = []
+    elif not farewell.path:
         lines = [f"Nothing to record for {farewell.role}, so no entry was written."]
     elif farewell.retry:
         lines = [f"This entry for {farewell.role} was already saved: {place}"]
     else:
         lines = [f"Saved the entry for {farewell.role}: {place}"]
+    lines += [f"Wrote the current state of {farewell.role}."] * farewell.state_replaced
     lines += [f"Ticked: {words}" for words in farewell.closed]
     lines.append(_before_and_after(farewell.l0_before, farewell.l0_after))
     if farewell.commit:

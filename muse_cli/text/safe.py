@@ -1,11 +1,15 @@
 """Users' text stays text: in a terminal, in Markdown that muse writes, and in a command."""
 
 from muse_cli.text.lines import split_lines, trim_blank
+from muse_cli.text.markdown.fences import Run, fenced, split_fences
 from muse_cli.text.markdown.typed import TYPED_BULLET, visible
 from muse_cli.text.patterns import lazy
 
 _UNPRINTABLE = lazy("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
 _COMMENT = lazy(r"<!--(?! muse:(?:keep|repeat) -->)")
+_OWN_COMMENT = lazy(r"(?i)<!--(?=\W{0,20}+(?:[lＬ][0０]|muse|$))")
+_OPENS_TAG = lazy(r"[^<A-Za-z]{0,200}+<")
+_MARKS_IN_CELLS = "🔲⬜☐🟡"
 _STRUCTURE = (
     r"#{1,6}(?:\s|$)|#{2}|＃|```|~~~|[*_]*(?:[\[［【][\sxX/\-]{0,2}[\]］】]|[🔲⬜☐⏳📡🟡])"
     r"|[-=_*][-=_* ]*$|<{7}|>{7}|\W{0,12}\w{1,60}+[*\s]{0,4}(?:→|--?>).{0,400}🟡"
@@ -46,13 +50,30 @@ def list_text(text: str) -> str:
 
 
 def prose_lines(text: str) -> list[str]:
-    """`text` with its line breaks and plain bullets, but no heading, item, table or fence."""
-    return trim_blank([_prose_line(line) for line in split_lines(text)])
+    """`text` with its line breaks, plain bullets and whole fences, but no heading or item."""
+    lines: list[str] = []
+    may_hold_work = any(mark in text for mark in _MARKS_IN_CELLS)
+    runs = list(split_fences(split_lines(text)))
+    if any(_OPENS_TAG.match(line) for run in runs if run.language is None for line in run.lines):
+        runs = [Run(split_lines(text))]  # in a quote, the tag would swallow a fence's first line
+    for run in runs:
+        if run.language is not None:
+            lines += code_lines(run)
+        else:
+            prose = map(_prose_line, run.lines)
+            lines += (_TABLE_RULE.sub(r"\\", line) if may_hold_work else line for line in prose)
+    return trim_blank(lines)
+
+
+def code_lines(run: Run) -> list[str]:
+    """muse's own comments are found without a parser, so they are disarmed even in a fence."""
+    code = [_OWN_COMMENT.sub(r"<\\!--", printable(line)) for line in run.lines]
+    return fenced(code, run.language or "")
 
 
 def _prose_line(line: str) -> str:
     line = _COMMENT.sub(r"<\\!--", printable(_without_hidden_start(line)).rstrip())
-    return _TABLE_RULE.sub(r"\\", _FORGED_LINE.sub(r"\1\\", line))
+    return _FORGED_LINE.sub(r"\1\\", line)
 
 
 def _without_hidden_start(text: str) -> str:

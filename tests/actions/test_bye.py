@@ -250,6 +250,9 @@ FORGERIES = st.lists(
             "[ ] ",
             "🔲 ",
             "```",
+            "\n```\n",
+            "\n~~~\n",
+            "\u200b",
             "<!--",
             "---",
             "> ",
@@ -266,10 +269,12 @@ FORGERIES = st.lists(
 
 @given(FORGERIES)
 def test_typed_text_cannot_forge_a_heading_or_an_item(text):
-    sections = written_sections({"decision": [text + " x"], "next": ["real"]})
+    sections = written_sections(
+        {"decision": [text + " x"], "notes": [text + " x"], "next": ["real"]}
+    )
     entry = entry_lines("build", text, "10:00", "bye x", sections)
     document = parse("\n".join([*prose_lines(text + " x"), "", *entry]))
-    assert len(document.headings()) == 3
+    assert len(document.headings()) == 4
     assert [
         one.text for one in read_mentions(document, "", [], date="2026-01-01") if one.is_open
     ] == ["real"]
@@ -323,3 +328,58 @@ def test_archiving_is_due_until_it_is_done(project, grown):
     assert is_due()
     project.muse("archive")
     assert not is_due()
+
+
+@pytest.mark.parametrize(
+    ("markdown", "fields"),
+    [
+        ("### Next steps (P0)\n- Fix it\n", {"next": ("P0 Fix it",)}),
+        ("### Next\n#### P0\n- a\n- P1 b\n#### P2\n- c\n", {"next": ("P0 a", "P1 b", "P2 c")}),
+        (
+            "### Next\n- [ ] Migrate\n  - slowly\n  - [ ] P0 backfill\n    - twice\n  - [x] plan\n",
+            {"next": ("Migrate; slowly", "P0 backfill; twice"), "done": ("plan",)},
+        ),
+        (
+            "### Next\nIn order:\n1. a\n2. b\n\nThat is all.\n",
+            {"next": ("a", "b"), "notes": ("In order: a; b", "That is all.")},
+        ),
+        (
+            "### Next\n**Backend**\n- a\n\n**Not yet**\n- b\n",
+            {"next": ("a", "b"), "notes": ("Backend: a", "Not yet: b")},
+        ),
+        ("### Next\nFinish the\nimporter.\n", {"next": ("Finish the importer.",)}),
+        (
+            "### Decisions\n| What | Why |\n|---|---|\n| CSV | simple |\n",
+            {"decision": ("CSV | simple",), "notes": ("What | Why",)},
+        ),
+        (
+            "### Current state\nHalf way.\n- [x] CSV\n- [ ] P0 XLSX\n- ✅ CI is green\n",
+            {"state": "Half way.\n- ✅ CI is green", "done": ("CSV",), "next": ("P0 XLSX",)},
+        ),
+    ],
+)
+def test_markdown_input_reads_as_a_log_would(markdown, fields):
+    assert read_handoff(markdown, "stdin", []) == Handoff(**fields)
+
+
+def test_code_stays_line_for_line(project):
+    code = "cd app\n# use staging\n- [ ] no item\n  make test"
+    inside = "".join(f"  {line}\n" for line in ["```sh", *code.split("\n"), "```"])
+    text = f"## Issues\n- Reproduce with:\n{inside}## Current state\n```\n{code}\n```\n"
+    project.muse("bye", "build", "--from", "-", stdin=text)
+    assert f"- Reproduce with:\n```sh\n{code}\n```\n" in project.read(TODAY)
+    assert f"```\n{code}\n```\n" in project.read(".muse/build.md")
+    assert open_texts(project) == []
+
+
+def test_a_placeholder_is_no_blocker(project):
+    assert close(project, title="x", issue=["No blockers"], next=["无"]).l0_after.endswith(
+        "healthy"
+    )
+    assert "Issues" not in project.read(TODAY)
+
+
+def test_a_box_in_the_state_flag_gets_a_warning(project):
+    result = project.muse("bye", "build", "--state", "Half way.\n- [ ] XLSX")
+    assert "--next" in result.stderr
+    assert result.stdout.startswith("Wrote the current state")

@@ -53,6 +53,7 @@ class Farewell(NamedTuple):
     l0_before: str | None
     l0_after: str | None
     role_file_tokens: int
+    state_replaced: bool = False
     archive_due: bool = False  # the role file is over budget, and has finished text
     old_logs_due: bool = False
     commit: str | None = None
@@ -71,7 +72,9 @@ def bye(
 ) -> Farewell:
     host_id = host_session_id() if host_id is None else host_id
     role = choose_role(workspace, role, now, writing=True, host_id=host_id)
-    handoff = handoff.map_text(lambda text: new_text(workspace, text))
+    handoff = handoff.map_text(lambda text: new_text(workspace, text)).without_placeholders()
+    if any(line.lstrip("-*+ ").startswith("\\[") for line in prose_lines(handoff.state or "")):
+        workspace.warn("box", "a checkbox in the state is only text. To open an item, use --next.")
     git = Git(workspace)
     git.prefetch()
     session = sessions.find_session(workspace, role, host_id)
@@ -175,6 +178,7 @@ class _Closing:
         for key, text in self.next_keys.items():
             reopen_in_role_files(self.catalog, draft, self.owner_of(text), key)
         text = self.with_state(draft.read(path))[0]
+        state_replaced = text != draft.read(path)
         draft.write(path, write_l0(text, words) if words else text)
         tokens = estimate_tokens(draft.read(path))
         return Farewell(
@@ -186,6 +190,7 @@ class _Closing:
             l0_before=before.text if before else None,
             l0_after=words or None,
             role_file_tokens=tokens,
+            state_replaced=state_replaced,
             archive_due=self.is_archive_due(tokens),
             old_logs_due=self.are_old_logs_due(),
         )

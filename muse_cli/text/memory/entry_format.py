@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from muse_cli.text.lines import split_lines
 from muse_cli.text.markdown.document import append_lines
+from muse_cli.text.markdown.fences import Run, split_fences
 from muse_cli.text.memory.item_edits import open_box
-from muse_cli.text.safe import count, inline_text, list_text, shorten
+from muse_cli.text.safe import code_lines, count, inline_text, list_text, shorten
 
 SECTION_TITLES = {
     "done": "✅ Completed",
@@ -26,13 +28,22 @@ Section = tuple[str, Sequence[str]]
 
 def written_sections(texts: Mapping[str, Sequence[str]]) -> list[Section]:
     return [
-        (
-            title,
-            [open_box(text) if kind == "next" else f"- {list_text(text)}" for text in texts[kind]],
-        )
+        (title, [line for text in texts[kind] for line in _lines_of(kind, text)])
         for kind, title in SECTION_TITLES.items()
         if texts.get(kind)
     ]
+
+
+def _lines_of(kind: str, text: str) -> list[str]:
+    if kind == "next":
+        return [open_box(text)]
+    lines = []
+    for run in split_fences(split_lines(text)) if kind == "notes" else [Run([text])]:
+        if run.language is not None:
+            lines += code_lines(run)
+        elif words := " ".join(run.lines).strip():
+            lines.append(f"- {list_text(words.removeprefix('- '))}")
+    return lines
 
 
 def code_span(text: str) -> str:

@@ -35,8 +35,9 @@ _STRUCK = lazy(
 _COMMENT = lazy(r"(?<!\s)\s*+<!--.{0,200}?-->")
 _NOTHING = lazy(
     r"(?:none|nothing)(?: yet| so far| for now| pending| outstanding| today)?|n a|tbd"
-    r"|no (?:open |pending )?(?:items|tasks|issues|blockers|next steps)"
-    r"|暂?无(?:待办)?|無し?|(?:暂时)?没有|(?:特に)?(?:なし|無し|ありません)"
+    r"|no (?:open |pending |known |new )?(?:items|tasks|issues|problems|blockers|next steps)"
+    r"(?: found| yet| so far| for now| today)?"
+    r"|暂?无(?:待办|问题|阻塞)?|無し?|(?:暂时)?没有|(?:特に)?(?:なし|無し|ありません)"
     r"|없음|없습니다|(?:пока )?(?:нет|ничего)"
 )
 _AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
