@@ -3,6 +3,7 @@ import tempfile
 from contextlib import suppress
 from datetime import timedelta
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -217,3 +218,20 @@ def test_no_sequence_of_commands_loses_a_users_words(steps):
                     apply(project.open(), now, step, f"unique{number} words{number}", ids).split()
                 )
             assert expected <= words_on_disk()
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "## Migration (in progress)\n{ticks}\nBackfill is running\n",
+        "## Migration (50% completed)\n{ticks}\nBackfill is running\n",
+        "## 迁移（部分完成）\n{ticks}\nBackfill is running\n",
+        "## Migration\n{ticks}- Backfill is running\n",
+        "## Release v1 ✅\n{ticks}### Known issues\n- Backfill is running\n",
+    ],
+)
+def test_only_the_ticks_leave_a_section_with_work_left(project, section):
+    project.role("build", body=section.format(ticks=ticked("table", 200)))
+    project.muse("archive")
+    assert "Backfill is running" in project.read(".muse/build.md")
+    assert "task number 0 " in project.read(".muse/archive/build.md")

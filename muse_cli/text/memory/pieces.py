@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from muse_cli.text.markdown.document import Block, Document, has_marker
 from muse_cli.text.memory.directives import Copy
-from muse_cli.text.memory.headings import date_in, priority_in, topic_of
+from muse_cli.text.memory.headings import date_in, is_label, priority_in, topic_of
 from muse_cli.text.memory.items import Mention, strip_marks, struck_words
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable, shorten
@@ -32,8 +32,16 @@ _RULES = lazy(
     r"|definition of done|^\W*(?:do(?:'?s|n'?ts?)?|always|allowed|good|推荐|应该)\W*$"
     r"|规则|铁律|约定|规范|原则|禁止|ルール|규칙|правила"
 )
+_UNFINISHED = lazy(
+    r"(?i)in progress|\bwip\b|ongoing|underway|\bpartial|\bblocked|paused|on hold"
+    r"|(?<![\d.])\d\d? ?%"
+    r"|\b(?:not|half|mostly|almost|nearly) (?:yet )?(?:done|complete|finished|shipped)"
+    r"|[🚧🔄⏳]|进行中|進行中|部分完成|未完成|暂停|진행 ?중|в процессе|в работе"
+)
+_REMARK = lazy(r"[(（][^()（）]{0,60}[)）]|[:：—–] ?[^:：—–]{0,24}$| - .{0,24}$|^\W{1,4}|\W{1,4}$")
 _REPORT = lazy(r"(?i)\breport\b|报告|\bv\d+\.\d")
 _MONTH_AND_DAY = lazy(r"[(（](\d\d?[/-]\d\d?)[)）]")
+_DIARY = lazy(r"(?i)\b(?:session|sprint|week|day) \d|[(（]\d\d?[/-]\d\d?[)）]")
 _DATED = lazy(r"(?i)^\W*(?:v\d+\.\d|(?:session|sprint|week|day) \d)|[(（]\d\d?[/-]\d\d?[)）]")
 
 
@@ -134,7 +142,7 @@ def grade_blocks(
 ) -> list[int]:
     by_line = {mention.line - 1: mention for mention in mentions}
     directives = {copy.line - 1: copy for copy in copies}
-    tally = _Tally(mentions, copies)
+    tally = _Tally(document, mentions, copies)
     grades: list[int] = []
     state_shown = 0
     has_sections = False
@@ -198,10 +206,25 @@ def _is_remark(document: Document, index: int, items: Container[int]) -> bool:
 class _Tally:
     """Counts the open and the closed work in a range of lines."""
 
-    def __init__(self, mentions: Sequence[Mention], copies: Sequence[Copy]) -> None:
+    def __init__(
+        self, document: Document, mentions: Sequence[Mention], copies: Sequence[Copy]
+    ) -> None:
         live = [copy.line for copy in copies if copy.state != "done"]
         self.open = sorted([one.line for one in mentions if one.is_open] + live)
         self.closed = sorted(one.line for one in mentions if not one.is_open)
+        known = {one.line - 1 for one in mentions} | {copy.line - 1 for copy in copies}
+        self.plain = [
+            block.start
+            for block in document.blocks
+            if block.kind == "item"
+            and block.level == 1
+            and block.start not in known
+            and not is_label(block.text)
+        ]
+
+    def has_plain_bullet(self, heading: Block) -> bool:
+        """Among ticks, a bullet without one may well be what is left to do."""
+        return bisect_right(self.plain, heading.end - 1) > bisect_right(self.plain, heading.start)
 
     def within(self, start: int, end: int) -> tuple[int, int]:
         open_count, closed = (
@@ -216,12 +239,17 @@ def _grade_section(heading: Block, outer: int, tally: _Tally, document: Document
     is_under_title = heading.parent < 0 or document.blocks[heading.parent].level == 1
     if outer == KEEP:
         return KEEP
+    if outer == HISTORY and topic in ("next", "issue") and _is_release(heading, document):
+        return PLAIN  # what a finished piece of work left open
     if outer in (HISTORY, DATED) and not (is_under_title and outer == DATED):
         return HISTORY if topic == "done" else outer
     if topic in ("state", "next"):
         return MORE_STATE
     if _RULES.search(title):
         return RULES
+    other = PLAIN if is_under_title and outer == MORE_STATE else outer
+    if "✅" not in title and _UNFINISHED.search(" ".join(_REMARK.findall(title[:400]))):
+        return other
     if topic == "done" or "✅" in title or _HISTORY.search(title):
         return HISTORY
     open_count, closed = tally.within(heading.start, heading.end)
@@ -230,16 +258,19 @@ def _grade_section(heading: Block, outer: int, tally: _Tally, document: Document
     )
     is_plan = (outer == MORE_STATE and not is_under_title) or priority_in(title) is not None
     is_mostly_ticks = ticks * 4 > heading.end - heading.own_end
-    if (
-        not open_count
-        and closed
-        and ticks
-        and (is_plan or is_mostly_ticks or _REPORT.search(title))
-    ):
+    is_ticked_off = (is_plan or is_mostly_ticks) and not tally.has_plain_bullet(heading)
+    if not open_count and closed and ticks and (is_ticked_off or _REPORT.search(title)):
         return HISTORY
     if not open_count and (date_in(title) or _DATED.search(title)):
         return DATED
-    return PLAIN if is_under_title and outer == MORE_STATE else outer
+    return other
+
+
+def _is_release(heading: Block, document: Document) -> bool:
+    """Whether it stands right under a ✅ heading that is no diary entry and no directive."""
+    title = document.blocks[heading.parent].text[:400]
+    is_passing = date_in(title) or _DIARY.search(title) or "→" in title or "->" in title
+    return "✅" in title and not is_passing
 
 
 def _is_state(document: Document, block: Block) -> bool:
