@@ -198,3 +198,30 @@ def test_no_merge_loses_what_a_side_wrote_or_both_kept(forms, our_edits, their_e
     for line in {*sides[0], *sides[1]}:
         if line not in base or (line in sides[0] and line in sides[1]):
             assert line in merged
+
+
+@pytest.mark.parametrize("swapped", [False, True])
+def test_finished_work_does_not_land_under_the_other_sides_next_steps(swapped):
+    sides = ["# Tue\n\n- wrote parser\n\nNext steps:\n- add tests\n", "# Tue\n\n- fixed login\n"]
+    merged = merge_log("", *(sides[::-1] if swapped else sides)).text
+    assert merged.endswith("\n\nNext steps:\n- add tests\n")
+    assert "- fixed login\n" in merged
+
+
+def test_doctor_finds_a_tick_that_crossed_with_archiving(clones):
+    one, two = clones
+    one.write("memory/2025-01-05.md", "- [ ] Ship the exporter\n")
+    for day in range(1, 9):
+        one.write(f"memory/2026-03-0{day}.md", "- Worked\n")
+    one.commit("Logs")
+    one.git("push", "-q")
+    two.git("pull", "-q")
+    one.muse("archive")
+    one.commit("Archive")
+    one.git("push", "-q")
+    two.write("memory/2025-01-05.md", "- [x] Ship the exporter\n")
+    two.commit("Tick")
+    two.git("pull", "-q", "--rebase")
+    assert "copies-disagree" not in one.muse("doctor").stdout
+    (finding,) = [f for f in two.json("doctor")["findings"] if f["code"] == "copies-disagree"]
+    assert finding["path"] == "memory/open-items.md"

@@ -27,7 +27,6 @@ from muse_cli.workspace.git import Git
 from muse_cli.workspace.replacing import EditedMeanwhileError
 from muse_cli.workspace.sources import ROLE_ARCHIVE, list_sources
 
-CARRIED_FILE = "open-items.md"
 _ARCHIVE_CHARACTERS = 500_000  # then a new file begins, long before the size limit
 
 Ranked = tuple[Mention, str]
@@ -84,6 +83,10 @@ def archivable(catalog: Catalog, role: str, text: str, *, received: bool = False
     return finished_parts(text, role, workspace.roles, Needed(keys, waiting), received=received)
 
 
+def carried_path(workspace: Workspace) -> str:
+    return workspace.relative(workspace.memory_dir / "open-items.md")
+
+
 def _archive_role(
     catalog: Catalog, draft: Draft, role: str, now: datetime, received: bool
 ) -> ArchivedRole:
@@ -124,7 +127,7 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
     old = old_logs(catalog, now.date())
     going = set(out_of_use(catalog, old, now.date(), branch))
     carried = _settle_items(catalog, going)
-    carried_path = workspace.relative(workspace.memory_dir / CARRIED_FILE)
+    carried_to = carried_path(workspace)
     places = {
         path: _place_for(workspace, draft, path)
         for path in old
@@ -135,10 +138,10 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
     if any(listing.get(path) != catalog.listing.get(path) for path in places):
         raise EditedMeanwhileError
     if carried:
-        title = [] if draft.read(carried_path).strip() else ["# Open items from archived logs", ""]
+        title = [] if draft.read(carried_to).strip() else ["# Open items from archived logs", ""]
         draft.write(
-            carried_path,
-            append_lines(draft.read(carried_path), title + _carried_lines(carried, places)),
+            carried_to,
+            append_lines(draft.read(carried_to), title + _carried_lines(carried, places)),
         )
     # Oldest first: after a kill, no tick has left while the box that it closes is still here.
     for path, place in places.items():
@@ -148,7 +151,7 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
         list(places.values()),
         len(old) - len(places),
         len(carried),
-        carried_path if carried else None,
+        carried_to if carried else None,
     )
 
 

@@ -3,6 +3,8 @@
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from muse_cli.text.markdown.document import parse
+from muse_cli.text.memory.headings import is_label, topic_of
 from muse_cli.text.merging.records import (
     are_records,
     carry_tick,
@@ -118,7 +120,23 @@ def _both_changed(
     if not any(map(str.strip, base)):
         if are_records(ours) and are_records(theirs):
             return union(ours, theirs)
-        return ours + theirs if diary else None
+        return _one_after_another(ours, theirs) if diary else None
     if {*ours, *theirs} <= set(base):  # both only took lines out, as archiving does
         return [line for line in ours if line in theirs]
     return None
+
+
+def _one_after_another(ours: list[str], theirs: list[str]) -> list[str]:
+    """Neither side's opening lines may land under the other's "Next steps:" or the like."""
+    own, other = _first_section(ours), _first_section(theirs)
+    return ours[:own] + theirs[:other] + ours[own:] + theirs[other:]
+
+
+def _first_section(lines: list[str]) -> int:
+    """Where it begins, with the blank lines before it; the end if there is none."""
+    for block in parse("\n".join(line.rstrip("\r\n") for line in lines)).blocks:
+        is_title = block.kind == "heading" or (block.kind == "line" and is_label(block.text))
+        if is_title and not (block.kind == "line" and block.level) and topic_of(block.text):
+            filled = (index for index in range(block.start) if lines[index].strip())
+            return max(filled, default=-1) + 1
+    return len(lines)

@@ -39,6 +39,7 @@ def doctor(
             *file_checks.over_budget(catalog, texts),
             *file_checks.future_logs(catalog, now),
             *work_checks.disagreeing_items(catalog),
+            *work_checks.ticked_in_the_archive(catalog, texts),
             *work_checks.directive_faults(catalog),
             *work_checks.idle(catalog, now),
             *work_checks.unmarked_checklists(catalog),

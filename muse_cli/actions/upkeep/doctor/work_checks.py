@@ -1,16 +1,20 @@
 """Items and directives that no longer tell the truth."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from muse_cli.actions.agenda import select_items
+from muse_cli.actions.upkeep.archive import carried_path
 from muse_cli.actions.upkeep.todo import idle_items
 from muse_cli.errors import nearest
+from muse_cli.text.markdown.document import parse
 from muse_cli.text.memory.directives import EVERYONE
 from muse_cli.text.memory.item_states import Item
+from muse_cli.text.memory.items import Mention, read_mentions
 from muse_cli.text.memory.l0_findings import Finding
 from muse_cli.text.safe import shell_word, shorten
 from muse_cli.workspace.caches.catalog import Catalog
+from muse_cli.workspace.sources import log_date
 
 IDLE_DAYS = 30
 
@@ -27,19 +31,32 @@ def disagreeing_items(catalog: Catalog) -> Iterator[Finding]:
         opened = [one for one in filed + logged[-1:] if one.is_open]
         closed = [one for one in filed + logged[-1:] if not one.is_open]
         if opened and closed:
-            one, other = opened[0], closed[0]
-            message = (
-                f'"{shorten(one.text, 60)}" is open at {one.path}:{one.line} '
-                f"but closed at {other.path}:{other.line}"
-            )
-            yield Finding(
-                "copies-disagree",
-                "warning",
-                one.path,
-                one.line,
-                message,
-                f"muse todo done {filed[0].id}",
-            )
+            yield _disagreement(opened[0], closed[0], filed[0].id)
+
+
+def ticked_in_the_archive(catalog: Catalog, texts: Mapping[str, str]) -> Iterator[Finding]:
+    """One branch archived a log and carried its items forward, while another ticked one there."""
+    workspace = catalog.workspace
+    items = select_items(catalog, "path = ?", (carried_path(workspace),))
+    carried = {(item.date, item.role, item.key): item for item in items}
+    days = {item.date for item in items if item.date}
+    by_day: dict[tuple[str, str, str], list[Mention]] = {}
+    for path, text in texts.items():
+        if (day := log_date(path)) in days and catalog.kinds.kind_of(path) == "archive":
+            for one in read_mentions(parse(text), path, workspace.roles, date=day):
+                by_day.setdefault((day, one.role, one.key), []).append(one)
+    for name, copies in by_day.items():
+        if name in carried and not any(one.is_open for one in copies):
+            yield _disagreement(carried[name], copies[0], carried[name].id)
+
+
+def _disagreement(opened: Item | Mention, closed: Mention, identity: str) -> Finding:
+    message = (
+        f'"{shorten(opened.text, 60)}" is open at {opened.path}:{opened.line} '
+        f"but closed at {closed.path}:{closed.line}"
+    )
+    fix = f"muse todo done {identity}"
+    return Finding("copies-disagree", "warning", opened.path, opened.line, message, fix)
 
 
 def directive_faults(catalog: Catalog) -> Iterator[Finding]:
