@@ -13,7 +13,8 @@ _ASIDE = lazy(
     r"|(?<![a-z0-9])p[0-3](?![a-z0-9])=?"
 )
 # \w leaves out the combining vowels of Indic scripts and Thai.
-_NOT_WORD = lazy(r"(?:[^\w\u0300-\u1fff<>=+#]|_)+")
+_NOT_WORD = lazy(r"(?:[^\w\u0300-\u1fff<>=+#−]|_)+")
+_MINUS = lazy(r"(?<=[ (=])-(?=\d)")
 _SPACE_BY_CJK = lazy(r" (?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f]) ")
 _TERM = lazy(r"[^\x00-\u2e7f]+|[!-\u2e7f]+")
 _FILLER = frozenset(
@@ -40,6 +41,8 @@ def fold(name: str) -> str:
 def words_key(text: str) -> str:
     """The words of `text`, with case, emphasis, marks and priority aside."""
     plain = _ASIDE.sub(" ", fold(text))
+    if " -" in plain or "=-" in plain or "(-" in plain:  # "offset -5" is not "offset 5"
+        plain = _MINUS.sub("−", plain)
     key = _NOT_WORD.sub(" ", plain).strip()
     if not key.isascii():
         key = _SPACE_BY_CJK.sub("", key)

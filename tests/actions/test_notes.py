@@ -60,3 +60,15 @@ def test_triage_groups_by_pattern_and_keeps_the_direction(project):
     assert totals == [3, 2]
     project.run(["sh", "-c", group["suggestion"]])
     assert project.json("triage")["groups"][0]["suggestion"] is None
+
+
+def test_facts_that_differ_in_a_priority_are_both_kept(project):
+    project.muse("remember", "The checkout outage is P1")
+    second = project.muse("remember", "The checkout outage is P3")
+    assert "--supersedes" in second.stderr
+    assert project.read("MEMORIES.md").count("outage") == 2
+
+
+def test_good_news_is_no_problem(project):
+    project.write("memory/2026-03-02.md", "- 测试通过，无报错\n\n## Issues\n- No blockers today\n")
+    assert project.json("triage")["total"] == 0

@@ -310,3 +310,14 @@ def test_a_heading_that_states_a_fact_outlives_the_history_under_it(project):
         body=f"## Current version: v2.22\n### Done\n{filler('old', 20)}## Shipped\n{filler('more', 400)}",
     )
     assert "Current version: v2.22" in brief(project, budget=300).text
+
+
+@pytest.mark.parametrize(
+    ("times", "newest"),
+    [(["18:00", "13:00", "09:00"], 0), (["09:00", "13:00"], 1), (["23:30", "01:15"], 1)],
+)
+def test_the_handoff_is_the_newest_entry_at_either_end(project, times, newest):
+    entries = (f"## {time} Work\n- Part {number}\n\n" for number, time in enumerate(times))
+    project.write("memory/2026-03-09.md", "".join(entries))
+    handoff = brief(project).text.partition("== Last handoff")[2]
+    assert handoff.split("\n")[1] == f"## {times[newest]} Work"

@@ -149,3 +149,21 @@ def test_an_append_reads_back_whatever_the_log_ends_in(log):
     longer = append_lines(log, ["## Entry", "- [ ] Fix it"])
     assert longer.startswith(log)
     assert open_texts(longer) == ["Fix it"]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "\n**Decisions:** two today\n- Use Redis",
+        "\nWhat we finished:\n- the parser",
+        "### To do (done)\n- Old",
+    ],
+)
+def test_next_steps_end_where_another_topic_begins(rest):
+    assert open_texts(f"### Next steps\n**Note:** in order\n- Call the bank\n{rest}") == [
+        "Call the bank"
+    ]
+
+
+def test_a_minus_sign_tells_items_apart():
+    assert len({one.id for one in mentions("- [ ] Set nice to -10\n- [ ] Set nice to 10")}) == 2

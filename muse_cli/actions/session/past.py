@@ -96,7 +96,7 @@ def _read_past(catalog: Catalog, role: str, branch: str, today: str, merged: Seq
         named += [
             one
             for one in since
-            if one.path == handoff.path and not one.role and one.line < handoff.line
+            if one.path == handoff.path and not one.role and _order(one) < _order(handoff)
         ]
     tally = (
         "SELECT kind, count(DISTINCT id) FROM statements WHERE "

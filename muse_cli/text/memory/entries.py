@@ -9,6 +9,7 @@ from muse_cli.text.memory.headings import (
     heading_role,
     is_label,
     is_only_topic,
+    priority_in,
     role_tag,
     topic_of,
     walk,
@@ -21,6 +22,7 @@ from muse_cli.text.words import short_id, words_key
 KEPT_MARK = "kept"  # starts the mark of an entry that only keeps words from a role file
 STATEMENT_KINDS = ("decision", "rejected", "issue")
 
+_EVENING, _DAWN = "18:00", "06:00"
 _MARKER = lazy(r"<!-- muse:(bye|auto|note)(?: (\S{1,64}))? -->")
 _POSITION = lazy(r"Branch: (?:`{1,2} ?(.{1,300}?) ?`{1,2}|detached)(?: at `([0-9a-f]{7,64})`)?$")
 _TIME = lazy(r"(?<![\d:])([01]?\d|2[0-3])[:：]([0-5]\d)(?!\d)(?i: ?([ap])\.?m\b)?")
@@ -31,7 +33,10 @@ _FAILURE = lazy(
     r"|\b(?:ERROR|FATAL)\b"
     r"|报错|失败|崩溃|失敗|실패|(?i:\bсбой|\bупал)"
 )
-_MENDED = lazy(r"(?i)^\W*(?:\[[ x/]\]|fix|resolved|修复|修正|исправ)|✅|\b(?:0|no|none|never) fail")
+_MENDED = lazy(
+    r"(?i)^\W*(?:\[[ x/]\]|fix|resolved|修复|修正|исправ)|✅|\b(?:0|no|none|never) fail"
+    r"|(?:无|未|没有?|不再)(?:报错|失败|崩溃)"
+)
 _INLINE_LABEL = lazy(r"(.{2,30}?)(?:[:：]\*{0,2}|\]) ?(.{4,})")
 
 
@@ -43,7 +48,7 @@ class Entry(NamedTuple):
     end_line: int
     role: str  # empty: every role
     date: str
-    time: str  # never earlier than that of the entry above it; empty if unknown
+    time: str  # rising down the log, unless that is kept newest first; empty if unknown
     title: str
     kind: str  # written, note, or auto (a bare `bye` or a checkpoint)
     mark: str  # what tells the command that wrote it from another
@@ -68,7 +73,9 @@ class Statement(NamedTuple):
 
 
 def statement_id(text: str) -> str:
-    return short_id("statement", words_key(text))
+    """Unlike an item's priority, the "P1" in a fact is part of what it says."""
+    level = priority_in(text)
+    return short_id("statement", words_key(text) + f" p{level}" * (level is not None))
 
 
 def time_in(title: str) -> str:
@@ -133,7 +140,19 @@ def read_entries(document: Document, path: str, date: str, roles: Collection[str
                     head,
                 )
             )
-    return entries
+    return _with_own_times(entries)
+
+
+def _with_own_times(entries: list[Entry]) -> list[Entry]:
+    """Some people put each new entry on top. Their times then fall, and not only at midnight."""
+    typed = [one for one in entries if one.title and not one.mark and one.kind == "written"]
+    times = [time_in(one.title) for one in typed]
+    if len(times) < 2 or not all(times) or times != sorted(times, reverse=True):
+        return entries
+    if len(times) == 2 and times[0] >= _EVENING and times[1] < _DAWN:
+        return entries
+    own = {one.line: time for one, time in zip(typed, times, strict=True)}
+    return [one._replace(time=own.get(one.line, one.time)) for one in entries]
 
 
 def _clock_time(hour: str, minute: str, half: str | None) -> str:

@@ -45,7 +45,7 @@ _TOPIC_WORDINGS = {
     "done": (
         r"(?:work |tasks? |recently )?(?:completed?|done|finished|shipped|accomplished)"
         r"(?: today| work| tasks| items| this session)?"
-        r"|accomplishments|what (?:was done|(?:i|we) did)"
+        r"|accomplishments|what (?:was done|(?:i|we) (?:did|finished|completed|shipped))"
         r"|(?:今日|今天|本次)?已?完成(?:的?(?:事项|工作|任务|内容|里程碑))?"
         r"|完了(?:した)?(?:タスク|事項|こと)?"
         r"|(?:今日)?やったこと|(?:오늘 )?(?:완료(?:[된한]? ?(?:작업|항목|사항))?|한 일)"
@@ -95,6 +95,7 @@ _ENDS_IN_NEXT = lazy(
 )
 # "Follow-up: the outage" is an entry that tells what happened.
 _FOLLOWS_UP_ON = lazy(r"(?:follow[ -]?up|后续) ?(?:[:—–]|- ) ?\w")
+_ALL_DONE = lazy(r"\((?:all )?(?:done|completed|已完成|完了|완료|сделано)\)\W{0,8}$")
 _DECORATION = lazy(
     r"^(?:[\W_]|\d\ufe0f?\u20e3"
     r"|\d\d?(?:\.\d\d?)*+(?:[.)、](?!\d)| )|[一二三四五六七八九十][、.)]|[ivx]{1,4}\. |p[0-3]\b)*+"
@@ -108,6 +109,7 @@ _MUSE_ENTRY = lazy(r"\[[^\]]{1,40}\] .*\(\d\d:\d\d\)")
 _CLOCK_TIME = lazy(r"\d:\d\d")
 _EMPHASIS = lazy(r"<!--.{0,200}?-->|[*`]|__")
 _LABEL = lazy(r"[^\w*]{0,6}(?:(\*\*|__)(?:(?!\1).){1,80}\1[\s:：]*(?:\(.{0,60}\):?)?|.{1,40}[:：])")
+_BOLD_LEAD = lazy(r"\*\*[^*]{1,40}(?:[:：]\*\*|\*\*[:：])")
 _CHECKLIST = lazy(
     r"check[ -]?list|(?<!待办)(?<!任务)清单|检查表|チェックリスト|체크리스트|чек-?лист"
 )
@@ -141,6 +143,8 @@ def topic_of(title: str) -> str:
     topic = found.lastgroup or "" if found else ""
     if topic in ("", "notes", "state") and _ENDS_IN_NEXT.search(words):
         return "next"
+    if topic == "next" and _ALL_DONE.search(words):
+        return "done"
     return "" if topic == "next" and _FOLLOWS_UP_ON.match(words) else topic
 
 
@@ -220,6 +224,8 @@ def walk(document: Document, roles: Collection[str]) -> Iterator[tuple[Block, Co
             context = inner[block.parent] = context._replace(ignored=True)
         elif block.kind == "line" and not block.level and is_label(block.text):
             label, after_list = _under(context, block.text, 1, is_heading=False), False
+        elif context.topic == "next" and (lead := _lead_of_other_topic(block)):
+            label, after_list = _under(context, lead, 1, is_heading=False), False
         elif block.kind == "rule" or (block.kind == "line" and not block.level and after_list):
             label = None
         elif label and (block.parent < 0 or document.blocks[block.parent].kind == "heading"):
@@ -228,6 +234,12 @@ def walk(document: Document, roles: Collection[str]) -> Iterator[tuple[Block, Co
             after_list = True
             inner[index] = _inside_item(context, block)
         yield block, context
+
+
+def _lead_of_other_topic(block: Block) -> str:
+    """As in "**Decisions:** two today". A note or a status may well lead in to the steps."""
+    found = _BOLD_LEAD.match(block.text) if block.kind == "line" and not block.level else None
+    return found[0] if found and topic_of(found[0]) in ("done", "decision", "rejected") else ""
 
 
 def _tells_a_story(heading: Block, roles: Collection[str]) -> bool:
