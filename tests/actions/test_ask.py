@@ -66,6 +66,9 @@ def answer(project, question, role=None):
         ("what are qa's open tasks?", "L2", "Fuzz the reader"),
         ("what did we decide about retries last week?", "L2", "three times"),
         ("what happened yesterday?", "L2", "Rename the bucket"),
+        ("what changed since yesterday?", "L2", "Rename the bucket"),
+        ("what did we do last session?", "L2", "Storage"),
+        ("上次做了什么", "L2", "Storage"),
     ],
 )
 def test_stops_at_the_cheapest_layer(shop, question, layer, quoted):
@@ -122,6 +125,22 @@ def test_a_newer_decision_on_the_same_matter_is_added(shop):
     shop.write("memory/2026-03-10.md", "### Decisions\n- Retry uploads until they succeed\n")
     text = answer_text(answer(shop, "what did we decide about upload retries last week?"))
     assert text.index("three times") < text.index("until they succeed")
+
+
+def test_a_reversal_is_added_though_it_shares_no_word_with_the_question(shop):
+    shop.write("memory/2026-01-12.md", "## Decisions\n- Store the session JWT in localStorage.\n")
+    shop.write("memory/2026-02-03.md", "## Decisions\n- Switched sessions from JWT to cookies.\n")
+    old, new = answer(shop, "do we use localStorage?").hits
+    assert (old.date, new.date, new.state) == ("2026-01-12", "2026-02-03", "newer")
+
+
+@pytest.mark.parametrize("question", ["what is the P0 task?", "what directives are waiting?"])
+def test_no_other_text_stands_in_for_work_that_is_not_there(project, question):
+    project.role(
+        "build", body="- The dashboard lists waiting directives\n- [x] P0 The first task\n"
+    )
+    project.role("qa", body="- Define each task, and fail it on any P0\n")
+    assert answer(project, question).layer is None
 
 
 def test_a_logged_decision_is_added_to_the_role_files_answer(shop):

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from datetime import date
 
+from muse_cli.actions.recall.overruling import overruled_by
 from muse_cli.errors import MuseError
 from muse_cli.text.lines import split_lines
 from muse_cli.text.recall import quotations
-from muse_cli.text.recall.prompts import prompt_query
 from muse_cli.text.recall.query import Query
 from muse_cli.text.recall.quotations import bare, key_of, quote, words_of
 from muse_cli.text.recall.ranking import Row
-from muse_cli.text.recall.relevance import bearing_on, overruling
+from muse_cli.text.recall.relevance import bearing_on
 from muse_cli.text.recall.reminder_layout import Reminder
 from muse_cli.workspace.caches.hurried_index import HurriedIndex
 from muse_cli.workspace.caches.retrieval import rank_passages
@@ -53,17 +53,10 @@ def _best_passages(index: HurriedIndex, query: Query, role: str, today: date) ->
     for row in bearing_on(ranking._replace(matches=eligible)):
         if len(distinct) < _MOST_PASSAGES and not _is_under_struck_item(index, row):
             distinct.setdefault(key_of(row), row)
-    return [_latest_word(index, row, role, today) for row in distinct.values()]
-
-
-def _latest_word(index: HurriedIndex, row: Row, role: str, today: date) -> Row:
-    """People overturn a decision in a later log, without going back to strike the old one."""
-    query = prompt_query(row.text, today) if row.topic == "decision" and row.date else None
-    if query is None:
-        return row
-    ranking = rank_passages(index, query, today, depth=_DEPTH)
-    eligible = [match for match in ranking.matches if _may_recall(match.row, role)]
-    return overruling(row, ranking._replace(matches=eligible)) or row
+    return [
+        overruled_by(index, row, today, lambda other: _may_recall(other, role)) or row
+        for row in distinct.values()
+    ]
 
 
 def _may_recall(row: Row, role: str) -> bool:

@@ -6,14 +6,22 @@ from datetime import date, datetime
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from muse_cli.actions.recall.overruling import overruled_by
 from muse_cli.actions.recall.successors import with_successors
 from muse_cli.actions.roles import choose_role, implied_role
 from muse_cli.errors import UsageError
 from muse_cli.text.patterns import lazy
-from muse_cli.text.recall.answers import about, answering, cheapest_layer, newer_decisions
+from muse_cli.text.recall.answers import about, answering, cheapest_layer, newer_decisions, quotes
 from muse_cli.text.recall.everyday_words import CHATTER, COMMON
 from muse_cli.text.recall.hits import Hit, as_hit, choose_hits
-from muse_cli.text.recall.intents import ABOUT_THE_PRESENT, has_cue, read_intent, subject_kind
+from muse_cli.text.recall.intents import (
+    ABOUT_THE_PRESENT,
+    as_about_its_period,
+    asks_for_last_session,
+    has_cue,
+    read_intent,
+    subject_kind,
+)
 from muse_cli.text.recall.query import Query, parse_query
 from muse_cli.text.recall.ranking import Match, Ranking, Row
 from muse_cli.text.safe import printable
@@ -82,7 +90,7 @@ def ask(
         hits, more = choose_hits(matches, limit, None if layer == "L0" else _BUDGET)
         hits = hits or [as_hit([match]) for match in matches[:1]]
         hits = [hit._replace(layer=layer or hit.layer) for hit in hits]  # as this role sees it
-        hits += climb.newer_than(hits)
+        hits += climb.newer_than(hits, matches)
     stale = _stale_warnings(workspace, hits) if layer == "L0" else []
     count_hits(workspace, "ask", hits, role, layer)
     return Answer(question, role, layer, hits, stale, climb.needles, more or climb.passed_over)
@@ -102,7 +110,7 @@ class _Climb:
         """`catalog` is called only if open items matter, as it may have files to parse."""
         self._index, self._catalog, self._role, self._today = index, catalog, role, today
         self._intent = read_intent(question, self._titles)
-        self._query = parse_query(question, today)
+        self._query = as_about_its_period(parse_query(question, today))
         self._meant_role = next(iter(self._intent.roles), role)
         self._ranking: Ranking | None = None
         self.needles: list[str] = []
@@ -110,6 +118,8 @@ class _Climb:
 
     def answer(self) -> tuple[str | None, list[Match]]:
         kind, period = self._intent.kind, self._query.period
+        if asks_for_last_session(self._query.text, self._today) and (told := self._handoff()):
+            return "L2", told
         if kind not in ABOUT_THE_PRESENT or (period and period.last < self._today):
             return self._by_words()
         subject = parse_query(self._intent.subject, self._today, keep_stop_words=False)
@@ -120,13 +130,36 @@ class _Climb:
             return found
         # "Did another role send me a directive?" asks for them all, as none is about sending.
         is_vague = kind_of_words == CHATTER or (kind_of_words == COMMON and kind == "directives")
-        layer, matches = (is_vague and self._by_intent(whole)) or self._by_words()
+        if is_vague and (found := self._by_intent(whole)):
+            return found
+        layer, matches = self._by_words()
+        if not has_subject and not self._is_what_was_named(matches):
+            return None, []
         is_unanswered = not layer and kind_of_words == COMMON and kind != "status"
         # What the memory knows, but by no version of its own, is taken for the project itself.
         is_project = kind == "version" and layer and not _VERSIONED.search(matches[0].row.text)
         if is_unanswered or is_project:
             return self._by_intent(whole) or (layer, matches)
         return layer, matches
+
+    def _is_what_was_named(self, matches: Sequence[Match]) -> bool:
+        """With no P0 open or directive waiting, a passage that has "task" in it is no answer."""
+        if self._priority is None:
+            return self._intent.kind != "directives"
+        return any(
+            row.role == self._meant_role
+            and f"P{self._priority}" in row.text + row.heading
+            and not any(tick in row.text + row.heading for tick in ("[x]", "✅"))
+            for row in (match.row for match in matches[:1])
+        )
+
+    def _handoff(self) -> list[Match]:
+        from muse_cli.actions.session.past import last_handoff
+        from muse_cli.workspace.git import Git
+
+        branch, today = Git(self._index.workspace).branch, self._today.isoformat()
+        entry = last_handoff(self._catalog(None), self._meant_role, branch, today)
+        return self._at([(entry.path, entry.line, entry.end_line)] if entry else [])
 
     def _by_intent(self, subject: Query) -> tuple[str, list[Match]] | None:
         """Questions about the present, such as the version, name a field instead of its words."""
@@ -139,6 +172,8 @@ class _Climb:
             matches = self._directives() if kind == "directives" else self._section(kind)
         if matches:
             return "L1" if self._meant_role == self._role else "L2", matches
+        if kind == "handoff" and not subject.concepts and (told := self._handoff()):
+            return "L2", told
         is_ranked = kind == "work" and self._priority is not None
         lines = self._status_lines(subject) if is_ranked else []
         return ("L0", lines) if lines else None
@@ -153,10 +188,13 @@ class _Climb:
         self.passed_over = len(found) > len(matches)
         return layer, with_successors(self._index, matches, Scope())
 
-    def newer_than(self, hits: Sequence[Hit]) -> list[Hit]:
+    def newer_than(self, hits: Sequence[Hit], matches: Sequence[Match]) -> list[Hit]:
         if not (self._ranking and hits and self._query.has_subject):
             return []
         newer = newer_decisions(self._ranking, hits)
+        best = matches[0].row
+        if not newer and (row := overruled_by(self._index, best, self._today, _holds)):
+            newer = [] if any(quotes(hit, row) for hit in hits) else [_whole(row)]
         return [as_hit([match])._replace(state="newer") for match in newer]
 
     def _rank(self, query: Query, also: Sequence[int]) -> Ranking:
@@ -259,6 +297,10 @@ class _Climb:
         """The top of each role's file, the asking role's first."""
         roles = sorted(self._index.workspace.roles.items(), key=lambda pair: pair[0] != self._role)
         return {role: self._index.passages_at(path, 1, 200) for role, path in roles}
+
+
+def _holds(row: Row) -> bool:
+    return not row.state and row.kind != "heading"
 
 
 def _whole(row: Row) -> Match:

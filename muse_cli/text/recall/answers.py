@@ -102,7 +102,7 @@ def newer_decisions(ranking: Ranking, quoted: Sequence[Hit]) -> list[Match]:
         and not match.row.state
         and match.row.date > quoted[0].date
         and coverage.own(match) >= _ENOUGH_FOR_L0
-        and not any(_quotes(hit, match.row) for hit in quoted)
+        and not any(quotes(hit, match.row) for hit in quoted)
     ]
     return sorted(newer, key=lambda match: match.row.date, reverse=True)[:_MOST_NEWER]
 
@@ -111,5 +111,5 @@ def _leading(matches: Sequence[Match]) -> list[Match]:
     return [match for match in matches if match.score >= _WORTH_QUOTING * matches[0].score]
 
 
-def _quotes(hit: Hit, row: Row) -> bool:
+def quotes(hit: Hit, row: Row) -> bool:
     return hit.path == row.path and hit.line <= row.line <= hit.end_line

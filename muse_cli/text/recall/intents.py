@@ -1,12 +1,13 @@
 """What kind of answer a question wants, where its wording says so and no passage would."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
 from muse_cli.text.recall.everyday_words import CHATTER, SPECIFIC
 from muse_cli.text.recall.prompts import is_character, kind_of
-from muse_cli.text.recall.query import Concept, Form
+from muse_cli.text.recall.query import Concept, Form, Query, parse_query
 from muse_cli.text.recall.search_terms import runs, words
 from muse_cli.text.recall.vocabulary import STOP_WORDS
 
@@ -56,6 +57,11 @@ _ALSO_CUT = {
     # Status lines say "QA PASS" or "healthy", seldom of what.
     "status": "tests|test|ci|environment|测试|环境",
 }
+_LAST_SESSION = "last session|previous session|last handoff|last time|上一次会话|上次会话|上次|上回"
+_DOINGS = (
+    *("change", "changed", "changes", "done", "finish", "finished", "completed", "accomplished"),
+    *("progress", "since", "summary", "summarise", "summarize", "recap", "做", "干", "改"),
+)
 # They add nothing to a question about the present.
 _FILLER = (
     "right now|at the moment|currently|current|now|today|latest|project|overall|things|thing|team"
@@ -102,6 +108,27 @@ def subject_kind(subject: Sequence[Concept]) -> int:
         if is_character(one.word) and Form(one.word + other.word) in one.forms
     ]
     return max(kinds, default=CHATTER)
+
+
+def asks_for_last_session(question: str, today: date) -> bool:
+    text = _spaced(question)
+    rest = _without(text, _LAST_SESSION)
+    return rest != text and _asks_only_what_happened(
+        parse_query(rest, today, keep_stop_words=False)
+    )
+
+
+def as_about_its_period(query: Query) -> Query:
+    """ "What changed yesterday?" asks for that day, not for the word "changed"."""
+    if query.period and query.period.is_relative and _asks_only_what_happened(query):
+        return query._replace(concepts=[one._replace(is_light=True) for one in query.concepts])
+    return query
+
+
+def _asks_only_what_happened(query: Query) -> bool:
+    return all(
+        one.is_light or one.is_optional or one.word.lower() in _DOINGS for one in query.concepts
+    )
 
 
 def has_cue(text: str, kind: str) -> bool:

@@ -44,8 +44,8 @@ _REFUSALS = (
     *("ない", "금지", "нельзя", "никогда"),
 )
 _OVERRULINGS = (
-    *("replac", "supersed", "overrul", "overturn", "revers", "no longer"),
-    *("推翻", "取代", "作废", "改用", "不再"),
+    *("replac", "supersed", "overrul", "overturn", "revers", "no longer", "switched"),
+    *("moved away", "推翻", "取代", "作废", "改用", "不再", "改为", "换成"),
 )
 _DEMANDS = ("must", "always", "only", "should", "needs", "必须", "只能", "一律", "务必", "必ず")
 
