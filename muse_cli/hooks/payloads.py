@@ -84,7 +84,7 @@ def read_call(host: Host, payload: Payload, folder: Path, now: datetime) -> Call
         host_id=text("conversation_id", "session_id", "sessionId") or host_session_id(),
         folder=folder,
         now=now,
-        cause=text("source", "trigger"),
+        cause=text("source", "trigger", "reason"),
         prompt=prompt,
         transcript=text("transcript_path"),
         may_continue=not (

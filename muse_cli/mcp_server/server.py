@@ -20,6 +20,7 @@ from muse_cli.mcp_server.tools import INSTRUCTIONS, TOOLS, Tool
 from muse_cli.text.safe import shorten
 from muse_cli.workspace import clock
 from muse_cli.workspace.discovery import open_workspace
+from muse_cli.workspace.handovers import present_id
 from muse_cli.workspace.host_session import host_session_id
 
 # Where a command's way out is not a tool's.
@@ -68,7 +69,12 @@ class _Session:
             tool = _tool_named(call.name)
             arguments = checked_arguments(tool, call.arguments or {})
             workspace = open_workspace(self._start)
-            request = Request(workspace, clock.now(), _host_id(call), self._resumed)
+            request = Request(
+                workspace,
+                clock.now(),
+                _host_id(call) or present_id(workspace, host_session_id()),
+                self._resumed,
+            )
             text = tool.handler(request, **arguments)
             return bounded(text, [notice.message for notice in workspace.notices]), False
         except MuseError as error:
@@ -101,7 +107,7 @@ def _tool_named(name: str) -> Tool:
 
 
 def _host_id(call: types.CallToolRequestParams) -> str:
-    """Codex names the conversation in each call. Claude Code does so in the environment."""
+    """Codex names the conversation in each call. Claude Code only does so in the environment."""
     turn = dict(call.meta or {}).get("x-codex-turn-metadata")
     named = turn.get("session_id") if isinstance(turn, dict) else None
-    return named if named and isinstance(named, str) else host_session_id()
+    return named if named and isinstance(named, str) else ""

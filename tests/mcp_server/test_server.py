@@ -4,11 +4,13 @@ import json
 import os
 import sys
 from contextlib import ExitStack
+from itertools import pairwise
 
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
+from tests.hooks import agent as hooks
 from tests.project import MUSE, TODAY
 from tests.tokenizer import count_tokens
 
@@ -231,3 +233,20 @@ def test_a_start_that_fails_says_what_to_do(project):
     result = project.run([sys.executable, "-c", hidden, "mcp"], code=1)
     assert "pip install '/path/to/muse[mcp]'" in result.stderr
     assert result.stdout == ""
+
+
+def test_a_server_follows_its_conversation_through_each_clear(project, connect, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "first")
+    agent = connect(project.root)
+    monkeypatch.delenv("CLAUDE_CODE_SESSION_ID")
+    chats = [hooks.Agent(project, session=name) for name in ("first", "second", "third")]
+    chats[0].fire("start", source="startup", environment={"MUSE_ROLE": "build"})
+    for old, new in pairwise(chats):
+        old.fire("end", reason="clear")
+        new.fire("start", source="clear", environment={"MUSE_ROLE": "build"})
+    project.write("a.py", "work")
+    project.commit("Work")
+    agent("bye", title="Did the work")
+    assert chats[-1].fire("stop") is None
+    chats[-1].fire("end")
+    assert "Checkpoint" not in project.read(TODAY)

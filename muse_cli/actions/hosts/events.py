@@ -16,6 +16,7 @@ from muse_cli.workspace.conversations import after_reading, taking_turns
 from muse_cli.workspace.discovery import Workspace
 
 _ECHO_SECONDS = 30
+_HANDOVER_CAUSES = ("clear", "resume")  # of an end, and of the start that follows it at once
 _GIT_SECONDS = 2.0  # Codex gives a session's end three at most
 
 
@@ -24,7 +25,7 @@ class Call(NamedTuple):
     host_id: str
     folder: Path  # where the agent works
     now: datetime
-    cause: str = ""  # of a start or a compaction, in the host's word
+    cause: str = ""  # of a start, a compaction or an end, in the host's word
     prompt: str = ""
     transcript: str = ""
     may_continue: bool = True  # false if the user stopped this turn, or a hook asked for it
@@ -41,6 +42,10 @@ def on_start(workspace: Workspace, call: Call) -> str:
         if call.host.after_compaction == "transcript":
             last = after_reading(last, call.transcript)
         turn.state = last._replace(briefed_at=moment, briefed_for=call.cause, brief_is_due=False)
+        if call.cause in _HANDOVER_CAUSES and call.host_id:
+            from muse_cli.workspace.handovers import note_start
+
+            note_start(workspace, call.host_id, moment)
     return _brief(workspace, call, compacted=call.cause == "compact")
 
 
@@ -97,6 +102,10 @@ def on_stop(workspace: Workspace, call: Call) -> str:
 def on_end(workspace: Workspace, call: Call) -> str:
     with taking_turns(workspace, call.host_id) as turn:
         turn.state = turn.state._replace(briefed_at=0.0)
+        if call.cause in _HANDOVER_CAUSES and call.host_id:
+            from muse_cli.workspace.handovers import note_end
+
+            note_end(workspace, call.host_id, call.now.timestamp())
     session = _checkpoint(workspace, call)
     # After a failure the session stays open, which is how the next brief knows of its work.
     for one in sessions.load_sessions(workspace):
