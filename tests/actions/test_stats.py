@@ -189,3 +189,11 @@ def test_the_simulation_learns_on_one_stream_and_gains_on_another():
     everything, default, tuned, _ = tuning.simulate(seed=1, sessions=8, skew=2.0)
     assert tuned.fetches < default.fetches
     assert tuned.text < 5500 < everything.text
+
+
+def test_sections_share_the_call_that_fetched_them_and_empty_ones_get_no_advice(project):
+    project.role("qa", body="## Plan\nFuzz it.\n\n## To do\n\n## Rules\nNo flakes.\n")
+    work(project, 5, "qa")
+    found = project.json("stats")["advice"]
+    assert [one["ref"] for one in found] == ["qa#Plan", "qa#Rules"]
+    assert sum(one["fetched_cost"] - one["resident_cost"] for one in found) == 5 * 500

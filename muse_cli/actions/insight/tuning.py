@@ -114,6 +114,14 @@ class Targets:
             for target in dict.fromkeys(one for fetch in session.fetches for one in self.of(fetch))
         )
 
+    def call_shares(self, sessions: Iterable[Session]) -> dict[Target, float]:
+        """The mean share of a call that each costs: one call may fetch several."""
+        shares: dict[Target, list[float]] = {}
+        for fetch in (one for session in sessions for one in session.fetches):
+            for target in self.of(fetch):
+                shares.setdefault(target, []).append(1 / len(self.of(fetch)))
+        return {target: sum(own) / len(own) for target, own in shares.items()}
+
     def _target(self, path: str, block: Block) -> Target:
         parts, refs = self._file(path)
         end = parts.document.filled_end(block.start, block.end)
@@ -185,11 +193,12 @@ def advise(
     if len(sessions) < FEWEST_SESSIONS:
         return []
     brief = _UsualBrief(catalog, sessions, now)
-    fetched = targets.fetching_sessions(sessions)
+    fetched, shares = targets.fetching_sessions(sessions), targets.call_shares(sessions)
 
     def weigh(action: str, target: Target) -> Advice:
         role = sessions[0].brief.role
-        return Advice(action, role, target, len(sessions), fetched[target], call_tokens)
+        overhead = round(call_tokens * shares.get(target, 1))
+        return Advice(action, role, target, len(sessions), fetched[target], overhead)
 
     often = (target for target, number in fetched.items() if number >= FEWEST_FETCHING_SESSIONS)
     pins = [weigh("pin", target) for target in often if not brief.holds(target)]

@@ -48,7 +48,10 @@ class Parts:
             return holders[-1:]
         top = min(one.level for one in inner)
         outermost = [one for one in inner if one.level == top]
-        return outermost if len(outermost) <= _MOST_SECTIONS else []
+        filled = [
+            one for one in outermost if self.document.filled_end(one.own_end, one.end) > one.own_end
+        ]
+        return filled if len(outermost) <= _MOST_SECTIONS else []
 
     def tokens(self, part: Block) -> int:
         return round(token_weight("\n".join(self.document.lines[part.start : part.end]) + "\n"))
