@@ -5,6 +5,8 @@ import pytest
 
 from muse_cli.text.hosts.context_findings import sent_by_host, volatile_lines
 from muse_cli.text.hosts.table import HOSTS
+from muse_cli.text.tokens import estimate_tokens
+from tests.hooks.agent import Agent
 
 RULE = "- Write the commit subject in the imperative mood.\n"
 
@@ -118,3 +120,42 @@ def test_once_installed_the_brief_comes_by_hook_and_nothing_twice(project, host)
 
 def test_an_unknown_host_gets_the_names(project):
     assert "claude" in project.muse("context", "--host", "cluade", code=2).stderr
+
+
+def test_the_brief_has_only_the_end_that_the_host_cuts_off(project):
+    rules = "".join(
+        f"- Module m{n} handles topic number {n} of the system in some detail here.\n"
+        for n in range(500)
+    )
+    project.write("AGENTS.md", f"# Rules\n{rules}- NEVER push to main\n")
+    project.write(".muse/config.toml", 'default_role = "build"\n')
+    project.muse("install", "codex")
+    brief = Agent(project, "codex").context("start")
+    assert "NEVER push to main" in brief
+    assert "Module m300 " not in brief
+    assert flagged(context(project, "codex"), "duplicate") == []
+
+
+def test_with_no_role_to_go_by_the_map_shows_the_menu_that_is_sent(project):
+    project.muse("install", "claude")
+    found = context(project, "claude")
+    (menu,) = [one for one in found["segments"] if one["kind"] == "brief"]
+    assert found["role"] is None
+    assert menu["tokens"] == estimate_tokens(Agent(project).context("start"))
+
+
+@pytest.mark.parametrize("own", [None, "@AGENTS.md\n"])
+@pytest.mark.parametrize("steps", [["claude codex"], ["claude", "codex"], ["codex", "claude"]])
+def test_two_hosts_share_one_block_through_an_import(project, own, steps):
+    project.write("AGENTS.md", "# Shop\n\nUse pnpm\n")
+    if own:
+        project.write("CLAUDE.md", own)
+    before = project.snapshot()
+    for hosts in steps:
+        project.muse("install", *hosts.split())
+    assert flagged(context(project, "claude"), "duplicate") == []
+    assert project.json("install", "claude", "codex")["changes"] == []
+    project.muse("uninstall", "codex")
+    assert "muse:begin" in project.read("AGENTS.md")
+    project.muse("uninstall", "claude")
+    assert project.snapshot() == before

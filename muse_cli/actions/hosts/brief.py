@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from muse_cli.actions.hosts.reminder import reset_reminders
 from muse_cli.actions.session.resume import resume
@@ -23,6 +24,11 @@ BRIEF_BYTES = INJECTION_BYTES - len(FRAME)
 _FIRST_READING_SECONDS = 0.1
 
 
+class Loaded(NamedTuple):
+    whole: list[str]
+    lines: dict[str, int]  # of a file whose end the host cuts off, how many it sends
+
+
 def host_brief(
     workspace: Workspace,
     host: Host,
@@ -35,13 +41,15 @@ def host_brief(
 ) -> str:
     """With no role to go by, it offers the roles and opens no session."""
     if role is None or fold(role).removesuffix(".md") not in workspace.roles:
-        return FRAME + _role_menu(workspace, role)
+        return FRAME + role_menu(workspace, role)
+    loaded = loaded_constitution(workspace, host, folder)
     brief = resume(
         workspace,
         role,
         now,
         max_bytes=BRIEF_BYTES,
-        loaded=loaded_constitution(workspace, host, folder),
+        loaded=loaded.whole,
+        loaded_lines=loaded.lines,
         host_id=host_id,
         opens_session=opens_session,
         seconds=_FIRST_READING_SECONDS,
@@ -50,16 +58,20 @@ def host_brief(
     return FRAME + brief.text
 
 
-def loaded_constitution(workspace: Workspace, host: Host, folder: Path | None = None) -> list[str]:
-    """The files of the constitution that would tell this host's model nothing new."""
-    files = host_files(workspace, host, folder)
-    whole = {os.path.realpath(file.path) for file in files if not file.cut_bytes}
+def loaded_constitution(workspace: Workspace, host: Host, folder: Path | None = None) -> Loaded:
+    """What of the constitution would tell this host's model nothing new."""
+    files = {os.path.realpath(file.path): file for file in host_files(workspace, host, folder)}
     project = project_folder(workspace)
-    return [
-        path
-        for path in constitution_paths(workspace)
-        if os.path.realpath(project / path) in whole or _is_only_block(workspace, path)
-    ]
+    loaded = Loaded([], {})
+    for path in constitution_paths(workspace):
+        file = files.get(os.path.realpath(project / path))
+        if (file and not file.cut_bytes) or _is_only_block(workspace, path):
+            loaded.whole.append(path)
+        elif file:
+            loaded.lines[path] = file.text.encode("utf-8", "replace")[: -file.cut_bytes].count(
+                b"\n"
+            )
+    return loaded
 
 
 def _is_only_block(workspace: Workspace, path: str) -> bool:
@@ -69,7 +81,7 @@ def _is_only_block(workspace: Workspace, path: str) -> bool:
     return False
 
 
-def _role_menu(workspace: Workspace, unknown: str | None) -> str:
+def role_menu(workspace: Workspace, unknown: str | None) -> str:
     if not workspace.roles:
         return "muse keeps this project's memory, which has no role yet: muse role add build\n"
     with Catalog(workspace, seconds=_FIRST_READING_SECONDS) as catalog:

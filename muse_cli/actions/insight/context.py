@@ -6,8 +6,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from muse_cli.actions.hosts.brief import BRIEF_BYTES, FRAME, loaded_constitution
+from muse_cli.actions.hosts.brief import BRIEF_BYTES, FRAME, loaded_constitution, role_menu
 from muse_cli.actions.insight.status import previewed_role
+from muse_cli.actions.roles import implied_role
 from muse_cli.actions.session.resume import Brief, resume
 from muse_cli.actions.setup.install_parts import HostParts
 from muse_cli.errors import UsageError, nearest
@@ -75,7 +76,8 @@ def context(
         )
         for one in files
     ]
-    role = previewed_role(workspace, role, now)
+    offers_roles = installed and role is None and not implied_role(workspace, now)
+    role = None if offers_roles else previewed_role(workspace, role, now)
     brief = _preview(workspace, host, role, now, folder, installed) if role else None
     parts = _stable_parts(workspace, brief) if brief else {}
     in_brief = [
@@ -91,6 +93,7 @@ def context(
         Segment("front", "system", "system prompt and tools", None),
         *_file_segments(workspace, files, by_host),
         *(_brief_segments(brief, parts, lands) if brief else ()),
+        *([_menu_segment(workspace, lands)] if offers_roles else ()),
         Segment("middle", "conversation", "turns, tool output, files read", None),
         Segment("end", "prompt", "this turn's prompt", None),
     ]
@@ -141,9 +144,18 @@ def _has_hooks(workspace: Workspace, host: Host) -> bool:
 def _preview(
     workspace: Workspace, host: Host, role: str, now: datetime, folder: Path | None, by_hook: bool
 ) -> Brief:
-    size = BRIEF_BYTES if by_hook else None
-    loaded = loaded_constitution(workspace, host, folder) if by_hook else []
-    return resume(workspace, role, now, max_bytes=size, loaded=loaded, opens_session=False)
+    if not by_hook:
+        return resume(workspace, role, now, opens_session=False)
+    whole, lines = loaded_constitution(workspace, host, folder)
+    return resume(
+        workspace,
+        role,
+        now,
+        max_bytes=BRIEF_BYTES,
+        loaded=whole,
+        loaded_lines=lines,
+        opens_session=False,
+    )
 
 
 def _stable_parts(workspace: Workspace, brief: Brief) -> dict[str, str]:
@@ -185,6 +197,12 @@ def _brief_segments(brief: Brief, parts: dict[str, str], lands: str) -> Iterator
         yield Segment(zone, "brief", label, estimate_tokens(text), path or None, None, cached)
     rest = FRAME * (lands != "command") + brief.text.removeprefix(brief.prefix)
     yield Segment(zone, "brief", "handoff, open items, next", estimate_tokens(rest))
+
+
+def _menu_segment(workspace: Workspace, lands: str) -> Segment:
+    tokens = estimate_tokens(FRAME + role_menu(workspace, None))
+    zone = "front" if lands == "system" else "middle"
+    return Segment(zone, "brief", "L0 lines; no role is chosen", tokens, cached="yes")
 
 
 def _mark_cached(
@@ -231,5 +249,5 @@ def _brief_cut(workspace: Workspace, host: Host, brief: Brief) -> Iterator[Findi
 def _same_file_fix(host: Host, installed: bool) -> str:
     """A hook's brief leaves out the files that the host loads whole. `resume` cannot know them."""
     if installed:
-        return "Shorten it: the brief leaves out a file that the host loads whole."
+        return "Keep one copy."
     return f"A hook's brief leaves this file out: muse install {host.name}"

@@ -1,6 +1,6 @@
 """`muse resume`: the least context that lets a role carry on."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from muse_cli.text.memory.entries import Entry
 from muse_cli.text.memory.item_states import Item
 from muse_cli.text.memory.l0 import StatusLine, status_line
 from muse_cli.text.memory.l0_findings import judge_l0
+from muse_cli.text.memory.pieces import HIDDEN
 from muse_cli.text.safe import count, one_line, printable, shell_word
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.workspace import counters, sessions
@@ -63,12 +64,16 @@ def resume(
     max_bytes: int | None = None,
     full: bool = False,
     loaded: Collection[str] = (),
+    loaded_lines: Mapping[str, int] | None = None,
     host_id: str | None = None,
     opens_session: bool = True,
     seconds: float | None = None,
     progress: Progress | None = None,
 ) -> Brief:
-    """`loaded` names files that the host sends itself. `seconds` bounds a first reading of logs."""
+    """`seconds` bounds a first reading of logs.
+
+    The host itself sends the `loaded` files, and of others their first `loaded_lines`.
+    """
     if (budget is not None and budget < 1) or (max_bytes is not None and max_bytes < 1):
         raise UsageError("usage", "a limit must be above 0", "Use --full for no limit.")
     host_id = host_session_id() if host_id is None else host_id
@@ -78,6 +83,9 @@ def resume(
     git.prefetch(branches=True)
     with Catalog(workspace, seconds=seconds, progress=progress) as catalog:
         material = _gather(catalog, git, role, now, loaded, host_id)
+        if loaded_lines:
+            rest = [_after(one, loaded_lines.get(one.path, 0)) for one in material.constitution]
+            material = material._replace(constitution=rest)
         full_load = _full_load(catalog, role, now)
     if opens_session:
         sessions.open_session(workspace, git, role, host_id, now)
@@ -147,6 +155,20 @@ def _gather(
     )
 
 
+def _after(source: Source, lines: int) -> Source:
+    """Without its first lines, save the headings and items that the rest stands under."""
+    first = next((one for one in source.pieces if one.end_line > lines), None)
+    above, parent = set(), first.parent if first else -1
+    while parent >= 0:
+        above.add(parent)
+        parent = source.pieces[parent].parent
+    pieces = [
+        piece if piece.end_line > lines or index in above else piece._replace(grade=HIDDEN)
+        for index, piece in enumerate(source.pieces)
+    ]
+    return source._replace(pieces=pieces)
+
+
 def _l0_alerts(
     workspace: Workspace, summaries: dict[str, Summary], git: Git, role: str
 ) -> list[Alert]:
@@ -179,6 +201,8 @@ def _unfinished_session(
             ):
                 began = datetime.fromtimestamp(session.started).strftime("%Y-%m-%d %H:%M")
                 message = f"The session begun {began} made changes, but ran no `muse bye`."
+                if host_id and session.host_id:
+                    message += " It may still be running."
                 return [Alert("no-handoff", message)]
             if not is_this_one:
                 break

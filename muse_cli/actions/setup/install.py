@@ -1,6 +1,5 @@
 """`muse install` and `muse uninstall`: the hosts, all or nothing, and git."""
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
@@ -94,10 +93,20 @@ class _Installer:
                 (self.put if mcp else self.take)(parts, parts.server())
             if parts.read(parts.hook_path) != before:
                 self.notes += [f"{host.title}: {step}" for step in host.steps]
+        self.drop_spare_blocks()
         if not which("muse"):
             self.notes.append(f"{NOT_ON_PATH}. {PUT_ON_PATH}")
         if mcp and not find_spec("mcp"):
             self.notes.append(f"Run `{GET_SDK}`: {NO_SDK}.")
+
+    def drop_spare_blocks(self) -> None:
+        """Unless some host reads that file, and not its imports."""
+        every = (HostParts(self.workspace, self.draft, host) for host in HOSTS.values())
+        spares = [(parts, parts.spare_block()) for parts in every if parts.is_installed()]
+        needed = {parts.real_path(parts.block_path()) for parts, spare in spares if not spare}
+        for parts, spare in spares:
+            if spare and parts.real_path(spare.path) not in needed:
+                self.take(parts, spare)
 
     def remove(self, hosts: Sequence[Host]) -> None:
         """Hosts share skills and instruction files. Those stay while another host needs them."""
@@ -105,12 +114,12 @@ class _Installer:
         for other in HOSTS.values():
             parts = HostParts(self.workspace, self.draft, other)
             if other not in hosts and parts.is_installed():
-                needed |= {self.real_path(part) for part in parts.standard(stop=False)}
+                needed |= {parts.real_path(part.path) for part in parts.standard(stop=False)}
         for host in hosts:
             parts = HostParts(self.workspace, self.draft, host)
             every = [*parts.standard(stop=False)[:-1], *parts.blocks_anywhere()]
             for part in (parts.server(), *every):
-                if self.real_path(part) not in needed and self.may_hold(parts, part):
+                if parts.real_path(part.path) not in needed and self.may_hold(parts, part):
                     self.take(parts, part)
 
     def may_hold(self, parts: HostParts, part: Part) -> bool:
@@ -119,16 +128,13 @@ class _Installer:
             return part.path == parts.hook_path or "muse" in parts.read(part.path)
         return False
 
-    def real_path(self, part: Part) -> str:
-        return os.path.realpath(self.workspace.locate(part.path))
-
     def put(self, parts: HostParts, part: Part) -> None:
         old = parts.read(part.path)
         new = part.put(old)
         if new != old:
             if part.take(old) == old:
                 original = old if self.draft.exists(part.path) else None
-                self.originals.remember(self.real_path(part), part.take(new), original)
+                self.originals.remember(parts.real_path(part.path), part.take(new), original)
             self.draft.write(part.path, new)
         self.mention_users_own(part, new)
 
@@ -136,7 +142,7 @@ class _Installer:
         old = parts.read(part.path)
         new = part.take(old)
         if new != old:
-            restored = self.originals.restore(self.real_path(part), new)
+            restored = self.originals.restore(parts.real_path(part.path), new)
             # Deleting would take away the user's link, and leave what it leads to.
             if restored is None and not self.workspace.locate(part.path).is_symlink():
                 self.draft.delete(part.path)

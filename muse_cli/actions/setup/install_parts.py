@@ -10,7 +10,13 @@ from typing import NamedTuple
 from muse_cli.errors import MuseError
 from muse_cli.text.hosts import settings as host_settings
 from muse_cli.text.hosts.imports import imported_paths
-from muse_cli.text.hosts.instruction_block import BRIDGE, has_block, with_block, without_block
+from muse_cli.text.hosts.instruction_block import (
+    BRIDGE,
+    has_block,
+    is_bridge,
+    with_block,
+    without_block,
+)
 from muse_cli.text.hosts.json_edits import read_settings
 from muse_cli.text.hosts.made_files import is_as_made, stamped
 from muse_cli.text.hosts.table import BRIEF_FILE, GOOSE_HINTS, GOOSE_PLUGIN, Host, Slot
@@ -83,7 +89,7 @@ class HostParts:
             self.hooks(stop=stop),
             *self._goose_parts(),
             *skills,
-            self.block(self._block_path()),
+            self.block(self.block_path()),
         ]
 
     def hooks(self, *, stop: bool) -> Part:
@@ -129,20 +135,32 @@ class HostParts:
 
         def take(text: str) -> str:
             rest = without_block(text, path)
-            return "" if split_lines(rest) == split_lines(BRIDGE) else rest
+            return "" if is_bridge(rest) else rest
 
         return Part("the instruction block", path, put, take)
+
+    def spare_block(self) -> Part | None:
+        """The block in the host's own file, once a file that this imports has it too."""
+        own = self._first(self._block_names(), has_block)
+        imported = {self.real_path(path) for path in self._imports_with_block()}
+        if not (own and imported - {self.real_path(own)}):
+            return None
+        return self.block(own)._replace(take=lambda text: without_block(text, own))
+
+    def real_path(self, path: str) -> str:
+        return os.path.realpath(self.workspace.locate(path))
 
     def blocks_anywhere(self) -> list[Part]:
         """The host may have come to prefer another file since the block was written."""
         names = dict.fromkeys((*self._block_names(), *self.host.block_files))
-        paths = [path for name in names if has_block(self._glance(path := self.path(name)))]
+        texts = {self.path(name): self._glance(self.path(name)) for name in names}
+        paths = [path for path, text in texts.items() if has_block(text) or is_bridge(text)]
         return list(map(self.block, dict.fromkeys(paths + self._imports_with_block())))
 
     def _block_names(self) -> Slot:
         return tuple(renamed_files(self.workspace, self.host)) or self.host.block_files
 
-    def _block_path(self) -> str:
+    def block_path(self) -> str:
         """A file that the host loads. A new one could hide the user's, so it comes last."""
         names, host = self._block_names(), self.host
         loads_one = names in host.instructions.project_files

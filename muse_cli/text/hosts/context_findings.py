@@ -17,7 +17,8 @@ DEEP_LINES, DEEP_TOKENS = 100, 1000  # and either, above a rule, makes it deep
 _SHORTEST_REPEAT_BYTES = 30
 _COMMENT_BLOCK = lazy(r"(?s)<!--.*?(?:-->|\Z)")
 _RULE = lazy(
-    r"(?i)\b(?:must|never)\b|必须|必須|禁止|严禁|不得|绝不|永远不|絶対に|반드시|절대|никогда|нельзя"
+    r"(?i)\bmust\b|(?<!was )(?<!were )(?<!has )(?<!have )(?<!had )\bnever\b"
+    r"|必须|必須|禁止|严禁|不得|绝不|永远不|絶対に|반드시|절대|никогда|нельзя"
 )
 _DAY = r"\d{4}[-/.年] ?\d\d?[-/.月] ?\d\d?|[a-z]{3,9}\.? \d\d?,? \d{4}|\d\d? [a-z]{3,9} \d{4}"
 _VOLATILE = lazy(

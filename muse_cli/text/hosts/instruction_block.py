@@ -13,6 +13,10 @@ def has_block(text: str) -> bool:
     return BEGIN in text and BEGIN in map(str.strip, split_lines(text))
 
 
+def is_bridge(text: str) -> bool:
+    return split_lines(text) == split_lines(BRIDGE)
+
+
 def with_block(text: str, name: str, body: str) -> str:
     """Under the title: a host that cuts a long file cuts its end."""
     lines = split_lines(text)
@@ -29,4 +33,5 @@ def without_block(text: str, name: str) -> str:
 
 
 def holds_only_block(text: str) -> bool:
-    return text.startswith(BEGIN) and text.partition(END)[2].split() in ([], BRIDGE.split())
+    rest = text.partition(END)[2] if text.startswith(BEGIN) else text
+    return bool(text) and rest.split() in ([], BRIDGE.split())
