@@ -1,6 +1,6 @@
 """Measure the per-prompt reminder: when it speaks, and what it brings.
 
-    python -m benchmarks.reminders [--held-out] [--failures]
+    python -m benchmarks.reminders [SET] [--failures]
 
 It uses the model-labelled prompts in benchmarks/data, on copies of their workspaces.
 docs/reminders.md defines the figures.
@@ -18,12 +18,20 @@ from muse_cli.actions.session.resume import resume
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.workspace.discovery import open_workspace
 
+SETS = {
+    "tune": "prompts-tune.json",
+    "tune-2": "tune-2/prompts.json",
+    "held-out": "prompts-held-out.json",
+    "blind": "blind/prompts.json",
+}
+
 
 def measure_prompts(folder: Path, split: str, show_failures: bool) -> None:
     """Each prompt is the first of a conversation that has just had its brief."""
-    cases = json.loads((DATA / f"prompts-{split}.json").read_text("utf-8"))
+    listing = DATA / SETS[split]
+    cases = json.loads(listing.read_text("utf-8"))
     for name in {case["workspace"] for case in cases}:
-        shutil.copytree(DATA / name, folder / name)
+        shutil.copytree(listing.parent / name, folder / name)
     silent = recalled = briefed = without_brief = largest = 0
     for number, case in enumerate(cases):
         workspace, role = open_workspace(folder / case["workspace"]), case["role"]
@@ -50,13 +58,13 @@ def measure_prompts(folder: Path, split: str, show_failures: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--held-out", action="store_true")
+    parser.add_argument("set", nargs="?", choices=SETS, default="tune")
     parser.add_argument("--failures", action="store_true")
     options = parser.parse_args()
-    if options.held_out and options.failures:
-        parser.error("held-out prompts give totals only")
+    if options.failures and not options.set.startswith("tune"):
+        parser.error(f"the {options.set} set gives totals only")
     with TemporaryDirectory() as name:
-        measure_prompts(Path(name), "held-out" if options.held_out else "tune", options.failures)
+        measure_prompts(Path(name), options.set, options.failures)
 
 
 if __name__ == "__main__":
