@@ -266,3 +266,16 @@ def test_a_first_index_is_finished_in_the_background(chat, project):
     while (project.root / ".muse/.local/indexing").exists() and time.monotonic() < deadline:
         time.sleep(0.1)
     assert "Kevlar" in chat.say("which ropes for the zeppelin moorings?")
+
+
+def test_one_word_recalls_the_note_whose_subject_it_is_with_its_terse_section(project):
+    project.write(
+        "memory/2026-01-10.md",
+        "## compression\n- decided: zstd level 9\n- rejected: brotli; too slow to unpack\n\n"
+        "## config\n- rejected: comments; trailing ones break the parser\n",
+    )
+    chat = Chat(project)
+    assert chat.say("strip the trailing whitespace") == ""
+    text = chat.say("add brotli as a codec")
+    assert "decided: zstd level 9 · rejected: brotli" in text
+    assert "comments" not in text

@@ -82,7 +82,11 @@ def _indent(row: Row) -> int:
 
 
 def _neighbours(index: HurriedIndex, row: Row, is_new: Callable[[Row], bool]) -> dict[int, Row]:
-    return {one.id: one for one in index.passages((row.id - 1, row.id + 1)) if is_new(one)}
+    return {
+        one.id: one
+        for one in index.passages(range(row.id - quotations.REACH, row.id + quotations.REACH + 1))
+        if is_new(one)
+    }
 
 
 def _is_among(row: Row, context: str) -> bool:

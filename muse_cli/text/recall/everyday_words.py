@@ -11,8 +11,8 @@ CHATTER, COMMON, SPECIFIC = range(3)
 # Talk to the agent, and the routine of editing.
 _CHATTER = """
  actually add ahead almost already alright always annoy another answer anyway apply ask away
- awesome back bad begin below best better bit bug call carry change check clean clear code come
- comment commit continue cool correct could create current describe diff difference different
+ awesome back bad begin below best better bit bug call cannot carry change check clean clear code
+ come comment commit continue cool correct could create current describe diff difference different
  directory do done easier easy edit else enough even every everything exactly example explain few
  file fine finish first fix folder full function get git give go gonna good got great guess happen
  hello help here hey hi hmm idea implement instead keep kind know last later leave less let like

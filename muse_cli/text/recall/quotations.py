@@ -9,6 +9,7 @@ from muse_cli.text.tokens import token_weight
 from muse_cli.text.words import short_id
 
 MOST_TOKENS = 100
+REACH = 6  # passages on each side that a quotation may take in
 
 _MARKUP = str.maketrans("", "", "*_`~#>|[] \t\n")
 _BULLETS = ("- ", "* ", "+ ")
@@ -19,7 +20,8 @@ class Quotation(NamedTuple):
 
     @property
     def words(self) -> str:
-        return " ".join(map(words_of, self.rows))
+        is_list = all(row.text.startswith(_BULLETS) for row in self.rows)
+        return (" · " if is_list else " ").join(map(words_of, self.rows))
 
     @property
     def source(self) -> str:
@@ -33,6 +35,8 @@ class Quotation(NamedTuple):
 
 def quote(row: Row, around: Mapping[int, Row]) -> Quotation:
     """With the lines beside it in its paragraph: one tells what broke, the next what to do."""
+    if section := _short_section(row, around):
+        return section
     rows = [row]
     for other in (around.get(row.id + 1), around.get(row.id - 1)):
         if other:
@@ -41,6 +45,27 @@ def quote(row: Row, around: Mapping[int, Row]) -> Quotation:
             if is_short and _is_one_paragraph(*sorted((row, other))):
                 rows = wider
     return Quotation(rows)
+
+
+def _short_section(row: Row, around: Mapping[int, Row]) -> Quotation | None:
+    """Terse bullets under one subject, such as "## locking", only make sense together."""
+
+    def is_sibling(other: Row | None) -> bool:
+        is_bullet = other and other.text.startswith(_BULLETS) and not other.state
+        return bool(other and is_bullet and (other.path, other.heading) == (row.path, row.heading))
+
+    is_logged = row.date and row.date in row.path
+    if not (is_logged and row.heading and is_sibling(row)):
+        return None
+    first = last = row.id
+    while is_sibling(around.get(first - 1)):
+        first -= 1
+    while is_sibling(around.get(last + 1)):
+        last += 1
+    rows = [around.get(number, row) for number in range(first, last + 1)]
+    is_one_subject = len({one.topic for one in rows}) > 1 or not row.topic
+    section = Quotation(rows)
+    return section if is_one_subject and token_weight(section.words) <= MOST_TOKENS else None
 
 
 def words_of(row: Row) -> str:

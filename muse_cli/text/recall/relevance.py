@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import log
 
+from muse_cli.text.patterns import lazy
 from muse_cli.text.recall.everyday_words import SPECIFIC
 from muse_cli.text.recall.prompts import is_character, kind_of
 from muse_cli.text.recall.ranking import Evidence, Match, Ranking, Row
+from muse_cli.text.recall.search_terms import index_terms
 
 _ENOUGH = 1.1
 _ENOUGH_TO_OVERRULE = 1.8
@@ -36,6 +38,13 @@ _MERE_RECORD = 0.85
 _ONE_WORD = 0.8
 _SECOND_WORD = 0.12  # the least evidence that counts as one
 _RARE_NAME = 0.75
+_RARE_SUBJECT = 0.8
+_SUBJECT_WORDS = 2
+
+_SUBJECT = lazy(
+    r"[\W\d]*+(?:rejected|decided|decision|lesson|fact|rule|problem|否决|决定|教训)"
+    r"[*\]:：]++ ?([^;,(；，（]+)"
+)
 
 _REFUSALS = (
     *("never", "n't ", "do not", "cannot", "must not", "no longer", "said no", "ruled out"),
@@ -106,7 +115,20 @@ def weight_of(match: Match, ranking: Ranking) -> float:
         + _PER_LARGER_MEMORY * _excess(size, _USUAL_MEMORY)
     )
     # To ask for something that was ruled out by name takes no second word.
-    return max(weight, _ENOUGH) if refuses and name >= _RARE_NAME else weight
+    is_named = refuses and name >= _RARE_NAME
+    return max(weight, _ENOUGH) if is_named or _is_its_subject(held, row) else weight
+
+
+def _is_its_subject(held: Sequence[tuple[Evidence, float]], row: Row) -> bool:
+    """As "brotli" is of "rejected: brotli; too slow", and "license" of "fact: license is MIT"."""
+    found = _SUBJECT.match(row.text.lower()[:160])
+    opening = index_terms(" ".join(found[1].split()[:_SUBJECT_WORDS])) if found else ""
+    return any(
+        worth >= _RARE_SUBJECT
+        and not is_character(one.concept.word)
+        and one.forms[0][0].needle in opening
+        for one, worth in held
+    )
 
 
 def _best_word(evidence: Sequence[Evidence], worths: Sequence[float]) -> float:
@@ -163,5 +185,7 @@ def _is_name(evidence: Evidence, row: Row) -> bool:
     if kind_of(concept) != SPECIFIC:
         return is_among_unspaced
     opens_sentence = not before.strip("-*+>") or before[-1] in ".:!?"
-    is_capitalised = not written.islower() and (not opens_sentence or row.topic == "rejected")
+    is_capitalised = not written.islower() and (
+        not opens_sentence or row.topic == "rejected" or not written.istitle()
+    )
     return is_among_unspaced or is_capitalised or before.endswith("`")
