@@ -17,7 +17,7 @@ from itertools import accumulate, cycle
 from pathlib import Path
 from statistics import fmean
 
-from muse_cli.text.tokens import SCALE, class_pairs, counted_bytes, estimate_tokens
+from muse_cli.text.tokens import SCALE, class_pairs, counted_bytes, estimate_tokens, surcharge
 
 Count = Callable[[str], int]
 Split = Callable[[str], list[bytes]]
@@ -108,9 +108,10 @@ def refit(folders: Sequence[Path], count: Count, split: Split) -> list[int]:
             # The square root lets a large folder count for more without drowning a small one.
             weight = len(samples) ** -0.5 * min(1.0, true / 400)
             shares = [(index, times / true) for index, times in features(text)]
+            rest = 1 - surcharge(text, counted_bytes(text)) / SCALE / true
             for index, share in shares:
                 row, weighted = gram[index], weight * share
-                goal[index] += weighted
+                goal[index] += weighted * rest
                 for other, other_share in shares:
                     row[other] += weighted * other_share
     costs = first_guess(texts, split)

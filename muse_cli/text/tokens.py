@@ -4,8 +4,8 @@ Each character falls in one of 16 classes and costs what its class costs after t
 it: a letter after a space opens a word, so it is dear, and a letter after a letter is cheap.
 Characters outside ASCII add a cost for their UTF-8 lead byte, which tells scripts apart.
 
-Every step is one pass in C over bytes, and nothing is imported or compiled, because this runs
-at each start. `benchmarks/tokens.py` measures the error and refits the two cost tables.
+Every step is one pass in C over bytes, and nothing is compiled, because this runs at each
+start. `benchmarks/tokens.py` measures the error and refits the two cost tables.
 """
 
 # Costs are in hundredths of a token, so that each fits a byte and tables work with `translate`.
@@ -61,6 +61,8 @@ LEAD_COSTS = bytes((
      95,  60,  60,  60,  60,  60,  60,  60,  60,  60,  60,  60,  60,  60,  60,  60,
 ))
 # fmt: on
+# Each is the shortfall on manuals in that language, divided among such characters.
+_TRADITIONAL_HAN, _UKRAINIAN_LETTER = 48, 115
 
 
 def _class_table() -> bytes:
@@ -74,6 +76,7 @@ def _class_table() -> bytes:
 _CLASSES = _class_table()
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 _NOT_LEADS = bytes(range(0xC0))
+_NOT_HAN = bytes(range(0xE4)) + bytes(range(0xEA, 0x100))
 _LEAD_TABLE = bytes(0xC0) + LEAD_COSTS
 
 
@@ -96,8 +99,17 @@ def token_weight(text: str) -> float:
     data = counted_bytes(text)
     cost = sum(class_pairs(data).translate(PAIR_COSTS))
     if not text.isascii():
-        cost += sum(data.translate(_LEAD_TABLE, _NOT_LEADS))
+        cost += sum(data.translate(_LEAD_TABLE, _NOT_LEADS)) + surcharge(text, data)
     return cost / SCALE
+
+
+def surcharge(text: str, data: bytes) -> int:
+    """The vocabulary knows simplified Chinese and Russian better than their neighbours."""
+    cost = _UKRAINIAN_LETTER * (text.count("і") + text.count("ї"))
+    if han := len(data.translate(None, _NOT_HAN)):
+        simplified = text.encode("gb2312", "ignore").decode("gb2312").encode()
+        cost += _TRADITIONAL_HAN * (han - len(simplified.translate(None, _NOT_HAN)))
+    return cost
 
 
 def estimate_tokens(text: str) -> int:

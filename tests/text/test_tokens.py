@@ -25,6 +25,17 @@ def test_a_short_note_is_close(name, true_count):
     assert estimate_tokens(text) == pytest.approx(true_count(text), rel=0.12)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "專案的記憶儲存在本機檔案，每次開始工作時會讀取狀態與尚未處理的問題，結束時寫下這次的決定。",
+        "Пам'ять проєкту зберігається у звичайних файлах, і після кожної сесії її оновлюють відповідно до рішень.",
+    ],
+)
+def test_traditional_chinese_and_ukrainian_are_close(text, true_count):
+    assert estimate_tokens(text) == pytest.approx(true_count(text), rel=0.12)
+
+
 def test_a_brief_of_notes_is_within_a_twentieth(true_count):
     text = "\n".join(map(sample, NAMES))
     assert estimate_tokens(text) == pytest.approx(true_count(text), rel=0.05)
