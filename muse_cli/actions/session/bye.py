@@ -2,12 +2,11 @@
 
 import json
 from datetime import datetime, timedelta
-from itertools import islice
 from typing import NamedTuple
 
 from muse_cli.actions.agenda import ranked, recent_days, select_items
 from muse_cli.actions.roles import choose_role
-from muse_cli.actions.upkeep.old_logs import old_logs, out_of_use
+from muse_cli.actions.upkeep.old_logs import are_many_out_of_use
 from muse_cli.actions.writing import (
     close_everywhere,
     day_texts,
@@ -41,7 +40,6 @@ from muse_cli.workspace.git import Git
 from muse_cli.workspace.host_session import host_session_id
 
 COMMIT_PREFIX = "memory: "
-_OLD_LOGS_WORTH_MOVING = 30  # with fewer, every day's handoff would ask again
 
 
 class Farewell(NamedTuple):
@@ -192,7 +190,7 @@ class _Closing:
             role_file_tokens=tokens,
             state_replaced=state_replaced,
             archive_due=self.is_archive_due(tokens),
-            old_logs_due=self.are_old_logs_due(),
+            old_logs_due=are_many_out_of_use(self.catalog, self.now.date(), self.git.branch),
         )
 
     def owner_of(self, text: str) -> str:
@@ -311,14 +309,6 @@ class _Closing:
         from muse_cli.actions.upkeep.archive import archivable
 
         return bool(archivable(self.catalog, self.role, self.draft.read(self.role_path)))
-
-    def are_old_logs_due(self) -> bool:
-        today = self.now.date()
-        old = old_logs(self.catalog, today)
-        if len(old) < _OLD_LOGS_WORTH_MOVING:
-            return False
-        unused = out_of_use(self.catalog, old, today, self.git.branch)
-        return any(islice(unused, _OLD_LOGS_WORTH_MOVING - 1, None))
 
 
 def session_work(

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from muse_cli.actions.agenda import recent_days
-from muse_cli.actions.session.past import last_handoff, standing
+from muse_cli.actions.agenda import RECENT_DAYS, recent_days
+from muse_cli.actions.session.past import MOST_STATEMENTS, last_handoff, standing
 from muse_cli.workspace.caches.catalog import Catalog
 
 LOG_DAYS = 30
+
+_MANY = 30  # with fewer, every day's handoff would ask for archiving again
+_MOST_DAYS_IN_A_BRIEF = RECENT_DAYS + 2 * MOST_STATEMENTS + 2
 
 
 def old_logs(catalog: Catalog, today: date) -> dict[str, str]:
@@ -22,6 +25,14 @@ def out_of_use(catalog: Catalog, logs: dict[str, str], today: date, branch: str)
     for path, day in logs.items():
         if not (day in days or path in paths or catalog.workspace.locate(path).is_symlink()):
             yield path
+
+
+def are_many_out_of_use(catalog: Catalog, today: date, branch: str) -> bool:
+    old = old_logs(catalog, today)
+    most_needed = len(catalog.workspace.roles) * _MOST_DAYS_IN_A_BRIEF
+    if len(old) < _MANY or len(set(old.values())) >= _MANY + most_needed:
+        return len(old) >= _MANY  # with no need to ask what each role's brief draws on
+    return len(list(out_of_use(catalog, old, today, branch))) >= _MANY
 
 
 def _in_briefs(catalog: Catalog, today: str, branch: str) -> tuple[set[str], set[str]]:

@@ -11,8 +11,9 @@ from math import log
 from muse_cli.text.patterns import lazy
 from muse_cli.text.recall.everyday_words import SPECIFIC
 from muse_cli.text.recall.prompts import is_character, kind_of
+from muse_cli.text.recall.query import Form
 from muse_cli.text.recall.ranking import Evidence, Match, Ranking, Row
-from muse_cli.text.recall.search_terms import index_terms
+from muse_cli.text.recall.search_terms import index_terms, word_term
 
 _ENOUGH = 1.1
 _ENOUGH_TO_OVERRULE = 1.8
@@ -82,6 +83,12 @@ def overruling(decision: Row, ranking: Ranking) -> Row | None:
     return max(later, key=lambda row: row.date, default=None)
 
 
+def overruling_forms() -> list[Form]:
+    """Index terms, of which any passage that says that it replaces another holds one."""
+    words = (cue.split()[-1] for cue in _OVERRULINGS)
+    return [Form(word_term(word) if word.isascii() else word, is_prefix=True) for word in words]
+
+
 def weight_of(match: Match, ranking: Ranking) -> float:
     row, evidence = match.row, ranking.evidence
     size = max(ranking.passages, _FEWEST_PASSAGES)
@@ -121,14 +128,10 @@ def weight_of(match: Match, ranking: Ranking) -> float:
 
 def _is_its_subject(held: Sequence[tuple[Evidence, float]], row: Row) -> bool:
     """As "brotli" is of "rejected: brotli; too slow", and "license" of "fact: license is MIT"."""
-    found = _SUBJECT.match(row.text.lower()[:160])
+    rare = [one for one, worth in held if worth >= _RARE_SUBJECT]
+    found = _SUBJECT.match(row.text.lower()[:160]) if rare else None
     opening = index_terms(" ".join(found[1].split()[:_SUBJECT_WORDS])) if found else ""
-    return any(
-        worth >= _RARE_SUBJECT
-        and not is_character(one.concept.word)
-        and one.forms[0][0].needle in opening
-        for one, worth in held
-    )
+    return any(one.forms[0][0].needle in opening for one in rare)
 
 
 def _best_word(evidence: Sequence[Evidence], worths: Sequence[float]) -> float:
