@@ -165,3 +165,10 @@ def test_the_tuning_sets_keep_their_scores(tmp_path, name, most_failures):
     figures = recall.measure(cases, recall.muse_search)
     assert figures.recall_at_1 >= 80
     assert figures.recall_at_5 >= 94
+
+
+def test_an_empty_section_or_the_projects_version_is_no_answer(project):
+    project.role("build", body="## To do\n")
+    project.write("memory/2026-03-04.md", "- We use Wix for the blog\n")
+    assert answer(project, "what are the next steps?").layer is None
+    assert answer(project, "what version of Wix do we use?").layer != "L0"

@@ -41,6 +41,7 @@ _BUDGET = 600
 _SECONDS_FOR_ITEMS = 3.0
 _LAST_LINE = 1 << 30
 _VERSIONED = lazy(r"\d\.\d|[A-Za-z][ @-]?\d")
+_USED = lazy(r"(?i)\bversion of .{1,40} (?:use|using)\b")
 _MARKS = ("[ ]", "[/]", "[]", "🔲", "⬜", "☐", "⏳")
 
 
@@ -138,6 +139,8 @@ class _Climb:
         is_unanswered = not layer and kind_of_words == COMMON and kind != "status"
         # What the memory knows, but by no version of its own, is taken for the project itself.
         is_project = kind == "version" and layer and not _VERSIONED.search(matches[0].row.text)
+        if kind == "version" and has_subject and _USED.search(self._query.text):
+            return layer, matches  # what is used is not the project
         if is_unanswered or is_project:
             return self._by_intent(whole) or (layer, matches)
         return layer, matches
@@ -245,6 +248,11 @@ class _Climb:
         topic = "next" if kind in ("work", "priority") else "state"
         path = self._index.workspace.roles.get(self._meant_role, "")
         section = [one for one in self._at([(path, 1, _LAST_LINE)]) if one.row.topic == topic]
+        if all(
+            one.row.kind == "heading" and ":" not in one.row.text.replace("：", ":")
+            for one in section
+        ):
+            return []  # empty, unless it says something, as "Status: green" does
         return [one for one in section if kind != "version" and "[x]" not in one.row.text]
 
     def _at(self, places: Iterable[tuple[str, int, int]]) -> list[Match]:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from datetime import date
 
 from muse_cli.text.recall.prompts import prompt_query
+from muse_cli.text.recall.query import Query
 from muse_cli.text.recall.ranking import Row
-from muse_cli.text.recall.relevance import overruling, overruling_forms
+from muse_cli.text.recall.relevance import overruling, overruling_forms, says_it_overrules
 from muse_cli.workspace.caches.retrieval import rank_passages
 from muse_cli.workspace.caches.search_index import SearchIndex
 
 _DEPTH = 12
+_MOST_GLANCED = 2000  # the newest
 
 
 def overruled_by(
@@ -17,10 +19,16 @@ def overruled_by(
 ) -> Row | None:
     """It is found by the old decision's words, so it need share none with the question."""
     query = prompt_query(row.text, today) if row.topic == "decision" and row.date else None
-    forms = [form for one in query.concepts for form in one.forms[:1]] if query else []
-    # One look-up mostly spares the ranking.
-    if not (query and forms and index.holding([overruling_forms(), forms], 1)):
+    if query is None or not _may_be_overruled(index, row, query):
         return None
     ranking = rank_passages(index, query, today, depth=_DEPTH)
     eligible = [match for match in ranking.matches if counts(match.row)]
     return overruling(row, ranking._replace(matches=eligible))
+
+
+def _may_be_overruled(index: SearchIndex, row: Row, query: Query) -> bool:
+    """One look-up, which mostly spares the ranking."""
+    forms = [form for one in query.concepts for form in one.forms[:1]]
+    ids = index.holding([overruling_forms(), forms], _MOST_GLANCED) if forms else []
+    later = f"id IN ({','.join(map(str, ids))}) AND topic = 'decision' AND date > ?"
+    return any(says_it_overrules(one) for one in index.passages_where(later, (row.date,)))

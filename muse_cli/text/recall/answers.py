@@ -34,7 +34,16 @@ def answering(ranking: Ranking, query: Query) -> list[Match]:
         and all(match.near[index] for index in names)
     ]
     # The label of a quotation has its heading, and a heading alone seldom answers.
-    return [match for match in found if match.row.kind != "heading"] or found
+    return [match for match in found if match.row.kind != "heading"] or [
+        match for match in found if not _is_bare_label(match.row)
+    ]
+
+
+def _is_bare_label(heading: Row) -> bool:
+    """As the "To do" of an empty section is."""
+    from muse_cli.text.memory.headings import is_only_topic
+
+    return is_only_topic(heading.text)
 
 
 def about(ranking: Ranking) -> list[Match]:

@@ -77,10 +77,14 @@ def overruling(decision: Row, ranking: Ranking) -> Row | None:
         for match in ranking.matches
         if match.row.topic == "decision"
         and match.row.date > decision.date
-        and any(cue in match.row.text.lower() for cue in _OVERRULINGS)
+        and says_it_overrules(match.row)
         and weight_of(match, ranking) >= _ENOUGH_TO_OVERRULE
     ]
     return max(later, key=lambda row: row.date, default=None)
+
+
+def says_it_overrules(row: Row) -> bool:
+    return any(cue in row.text.lower() for cue in _OVERRULINGS)
 
 
 def overruling_forms() -> list[Form]:
