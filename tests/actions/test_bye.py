@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from muse_cli.actions.session.bye import bye
@@ -383,3 +383,54 @@ def test_a_box_in_the_state_flag_gets_a_warning(project):
     result = project.muse("bye", "build", "--state", "Half way.\n- [ ] XLSX")
     assert "--next" in result.stderr
     assert result.stdout.startswith("Wrote the current state")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "fields"),
+    [
+        ("## Status\n- [x] a\n- [ ] b\n", {"done": ("a",), "next": ("b",)}),
+        ("## Status\n- API is up\n- UI is not\n", {"state": "- API is up\n- UI is not"}),
+        (
+            "## Next\n### 1. Migrate (P0)\n- takes 2h\n### 2. Document\nCover install.\n",
+            {"next": ("Migrate (P0); takes 2h", "Document; Cover install.")},
+        ),
+        ("## Decisions\n### Use SQLite\nNo ops.\n", {"decision": ("Use SQLite; No ops.",)}),
+        (
+            "# T\n## Files deleted\n- a.py\n## Files modified\n- b.py\n",
+            {"title": "T", "notes": ("Files deleted", "a.py", "Files modified", "b.py")},
+        ),
+        (
+            "**Done:**\n- a\n\n**Worth knowing:** it is slow\n\n**Tried and rejected:** Lucene\n",
+            {"done": ("a",), "notes": ("**Worth knowing:** it is slow",), "rejected": ("Lucene",)},
+        ),
+        ("## Blockers\nNo blockers at the moment.\n\n- None — all clear.\n", {}),
+        ("## Issues (resolved)\n- A cycle\n", {"notes": ("Issues (resolved)", "A cycle")}),
+        (
+            "## Next\n- [ ] a\n  - [ ] Test\n- [ ] b\n  - [ ] Test\n",
+            {"next": ("a", "Test (a)", "b", "Test (b)")},
+        ),
+        ("Here:\n\n```markdown\n## Next steps\n- a\n```\n", {"next": ("a",), "notes": ("Here:",)}),
+        ("Did x.\n\nNext steps\n- a\n", {"next": ("a",), "notes": ("Did x.",)}),
+        ("## Next\n### P0\n- a\n\nThat is all.\n", {"next": ("P0 a",), "notes": ("That is all.",)}),
+    ],
+)
+def test_handoffs_as_agents_write_them(markdown, fields):
+    assert read_handoff(markdown, "stdin", []) == Handoff(**fields)
+
+
+@pytest.mark.parametrize("text", ["token ntn_" + "aB3" * 15, "**API Key:** `kw_" + "x7" * 16 + "`"])
+def test_more_shapes_of_secret_are_masked(project, text):
+    close(project, decision=[text, "token: " + "4be1c07a" * 5])
+    assert project.read(TODAY).count("[masked secret]") == 1
+
+
+SHAPES = ["## Next steps", "## Status", "## Done (@)", "## Decisions for @", "## Current state", "## @", "### @", "### 1. @", "**Issues**", "**@**", "**@:** @", "Next: @", "@", "", "- @", "  - @", "- [ ] @", "  - [x] @", "```\n@\n```", "| @ | @ |\n|---|---|\n| @ | @ |"]  # fmt: skip
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(SHAPES), max_size=10))
+def test_every_word_of_a_markdown_handoff_is_kept(shapes):
+    *parts, last = "\n".join(shapes).split("@")
+    markdown = "".join(f"{part}word{n}z" for n, part in enumerate(parts)) + last
+    read = repr(read_handoff(markdown, "stdin", []))
+    assert [n for n in range(len(parts)) if f"word{n}z" not in read] == []

@@ -167,3 +167,12 @@ def test_next_steps_end_where_another_topic_begins(rest):
 
 def test_a_minus_sign_tells_items_apart():
     assert len({one.id for one in mentions("- [ ] Set nice to -10\n- [ ] Set nice to 10")}) == 2
+
+
+def test_an_item_with_a_label_of_its_own_is_a_next_step_and_closes():
+    text = "## Work\n- **Next steps**: fix login\n- Next: none\n- Remaining: 3 hours\n- Next.js: slow\n"
+    (item,) = mentions(text)
+    assert (item.text, item.is_open) == ("**Next steps**: fix login", True)
+    assert [(one.id, one.is_open) for one in mentions(close_items(text, [item]))] == [
+        (item.id, False)
+    ]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from muse_cli.errors import MuseError, nearest
 from muse_cli.text.lines import split_lines, trim_blank
 from muse_cli.text.markdown.document import MAX_LINE_CHARACTERS, parse
+from muse_cli.text.markdown.fences import split_fences
 from muse_cli.text.memory.items import is_placeholder
 from muse_cli.text.patterns import lazy
 from muse_cli.text.words import fold, words_key
@@ -86,12 +87,18 @@ def read_handoff(text: str, name: str, roles: Collection[str]) -> Handoff:
 
 
 def _without_fence(text: str) -> str:
-    """An agent's answer may come fence and all."""
+    """An agent's answer may come fence and all, with a sentence before or after."""
     lines = trim_blank(split_lines(text))
-    if len(lines) < 2 or not lines[0].lstrip().startswith("```") or lines[-1].strip("` "):
-        return text
-    language = lines[0].strip("` ").lower()
-    return "\n".join(lines[1:-1]) if language in ("json", "markdown", "md", "") else text
+    if len(lines) > 1 and lines[0].lstrip().startswith("```") and not lines[-1].strip("` "):
+        language = lines[0].strip("` ").lower()
+        if language in ("json", "markdown", "md", ""):
+            return "\n".join(lines[1:-1])
+    runs = list(split_fences(lines)) if "```m" in text else []
+    if len(runs) == 3 and runs[1].language in ("markdown", "md"):
+        before, inside, after = (trim_blank(run.lines) for run in runs)
+        if len(before) + len(after) <= 2 and not any(one[:1] == "#" for one in before + after):
+            return "\n".join([*inside, "", "# Notes", *before, "", *after])
+    return text
 
 
 def _from_json(text: str, name: str) -> Handoff:

@@ -16,7 +16,7 @@ USUAL_ROLES = ("build", "qa", "growth", "gm", "strategy", "ops", "research", "fu
 _TAGGED_CHARACTERS = 4000  # how far into a line a tag is looked for
 _TOPIC_WORDINGS = {
     "next": (
-        r"(?:immediate |suggested |recommended |possible )?next"
+        r"(?:immediate |suggested |recommended |possible |for (?:the )?(?=next [stw]))?next"
         r"(?:[ -](?:steps?|actions?|up|time|week|tasks?|priorities|moves"
         r"|session(?: goals?| plans?| priorities| tasks| to-?dos?)?))?|up next|what(?:'?s| is) next"
         r"|(?:still )?pending(?: items| tasks| work| actions| follow[ -]?ups?| tomorrow)?"
@@ -25,14 +25,15 @@ _TOPIC_WORDINGS = {
         r"|remaining(?: work| tasks| items| steps)?|what'?s left|left to do"
         r"|(?:plans? )?(?:for )?tomorrow(?:'s)?(?: focus| plans?| priorities| tasks)?"
         r"|follow[ -]?ups?(?: items| actions| needed| tasks)?"
-        r"|action items|still (?:open|to do)|backlog"
+        r"|action items|still (?:open|to do)|backlog|future work|not (?:yet )?done(?: yet)?"
         r"|outstanding(?: items| tasks| work)?|unfinished(?: work| tasks| items| business)?"
         r"|(?:下一?步|后续|後續|接下来)"
-        r"(?:计划|計[劃畫]|行[动動]|工作|任[务務]|建[议議]|步[骤驟]|事[项項]|待[办辦]|跟进|安排|要做的?){0,2}"
+        r"(?:立即|具体)?(?:计划|計[劃畫]|行[动動]|工作|任[务務]|建[议議]|步[骤驟]|事[项項]|待[办辦]|跟进|安排|要做的?){0,2}"
         r"|(?:今日|明[日天]|当前|剩余|遗留|下次)?待[办辦](?:事项|事項|任务|清单|列表)?"
         r"|(?:待完成|未完成|待[处處]理|待跟[进進])(?:的?(?:事[项項]|任[务務]|工作))?|剩余(?:工作|任务)"
         r"|(?:明[日天]|下次|下周)的?(?:工作)?(?:计划|計[劃畫]|重[点點]|任[务務]|安排|要做的?|继续)"
         r"|(?:次回?|今後|明日)の(?:ステップ|アクション|タスク|予定|作業|todo)"
+        r"|次ステップ|未着手"
         r"|ネクスト(?:アクション|ステップ)|(?:次回|次に|明日)?やる(?:べき)?こと(?:リスト)?"
         r"|未完了(?:の?(?:タスク|事項))?|残り?の?(?:タスク|作業)"
         r"|(?:다음|향후|후속|남은|내일|미완료) ?(?:단계|작업|할 ?일|계획|조치|액션|스텝)"
@@ -57,17 +58,18 @@ _TOPIC_WORDINGS = {
         r"|決定(?:事項)?|(?:주요 )?결정(?: ?사항)?|(?:принятые |ключевые )?решени[яе]"
     ),
     "rejected": (
-        r"rejected(?: options| ideas| approaches| alternatives)?|ruled out|dead ends"
-        r"|what didn'?t work|failed approaches|[被已]?否[决決](?:的?方案)?|放弃的方案"
+        r"(?:tried (?:and|&) )?rejected(?: options| ideas| approaches| alternatives)?"
+        r"|ruled out|dead ends|what didn'?t work|failed approaches"
+        r"|[被已]?否[决決](?:的?方案)?|放弃的方案"
         r"|却下(?:した案)?"
         r"|기각|отклонено"
     ),
     "issue": (
         r"(?:known |open )?(?:issues?|problems?|bugs?|errors?|failures?|blockers?|blocked"
-        r"|incidents?)"
+        r"|incidents?|still (?:broken|failing))"
         r"(?: found| encountered| hit)?|gotchas"
         r"|(?:遇到的?|发现的?|已知|遗留)?(?:问题|問題)(?:记录|点)?"
-        r"|踩坑(?:记录)?|阻塞|错误|故障|課題|문제(?:점)?|이슈|проблемы|ошибки"
+        r"|踩坑(?:记录)?|阻塞|错误(?:信息)?|故障|課題|문제(?:점)?|이슈|проблем[аы]|ошибк[аи]"
     ),
     "notes": (
         r"notes?|context|background|references?|links|resources|misc|summary"
@@ -90,7 +92,7 @@ _TOPIC = lazy(
 # "Importer: next steps". The separator tells it from "Reviewed next steps".
 _ENDS_IN_NEXT = lazy(
     r"(?:[:/&—–|\]】与和及]| -| and|\d[:-]\d\d) ?"
-    r"(?:next (?:steps?|actions)|(?:action|open) items|to-?dos?"
+    r"(?:next (?:steps?|actions)|(?:action|open) items|to-?dos?|future work"
     r"|下一步(?:计划)?|待办(?:事项)?|后续计划|次のステップ|다음 단계|следующие шаги)\W{0,8}$"
 )
 # "Follow-up: the outage" is an entry that tells what happened.

@@ -32,11 +32,17 @@ _STRUCK = lazy(
     r"[*_]{0,3}(?:\W{0,4}|P[0-3]\W{1,3})~~(.+?)~~[*_]{0,3}\s*+(?:$|[^\w\s~]|[已完取]|완료|취소"
     r"|(?i:done|fixed|resolved|cancel|dropped|obsolete|no longer|not needed|готово|сделано|отмен))"
 )
+_LABELLED = lazy(
+    r"([^:：]{0,24}?(?:[Nn]ext [Ss]teps?|Next|TODO|下一步|待办|次のステップ|다음 단계)\**)"
+    r"[:：]\**+ ?(\S.*)"
+)
 _COMMENT = lazy(r"(?<!\s)\s*+<!--.{0,200}?-->")
 _NOTHING = lazy(
-    r"(?:none|nothing)(?: yet| so far| for now| pending| outstanding| today)?|n a|tbd"
-    r"|no (?:open |pending |known |new )?(?:items|tasks|issues|problems|blockers|next steps)"
-    r"(?: found| yet| so far| for now| today)?"
+    r"(?:none|nothing|n a|no (?:open |pending |known |new )?"
+    r"(?:items|tasks|issues|problems|blockers|next steps))"
+    r"(?: (?:yet|so far|(?:for |right )?now|today|currently|at (?:the moment|this time|present)"
+    r"|pending|outstanding|blocking|found|known|identified|encountered|all (?:clear|good))){0,3}"
+    r"|tbd"
     r"|暂?无(?:待办|问题|阻塞)?|無し?|(?:暂时)?没有|(?:特に)?(?:なし|無し|ありません)"
     r"|없음|없습니다|(?:пока )?(?:нет|ничего)"
 )
@@ -186,7 +192,15 @@ def _read_plain(block: Block, context: Context, is_log: bool) -> _Reading | None
     )
     if is_log and context.topic == "next" and block.level == context.depth and not groups_others:
         return _Reading("open", block.text, "next")
+    if is_log and block.level == 1 and context.topic in ("", "notes") and _is_own_label(block.text):
+        return _Reading("open", block.text, "next")
     return None
+
+
+def _is_own_label(text: str) -> bool:
+    """As in "**Next steps**: fix login", and not in "Remaining: 3 hours"."""
+    found = _LABELLED.match(text)
+    return bool(found and topic_of(found[1]) == "next" and not is_placeholder(words_key(found[2])))
 
 
 def _read_row(text: str) -> _Reading | None:
