@@ -298,7 +298,7 @@ def test_earlier_decisions_and_headings_are_counted_or_named(project):
     decisions = "".join(f"- Choice number {n}\n" for n in range(9))
     project.write(
         TODAY,
-        f"## Morning\n### Decisions\n{decisions}## Evening\nStopped here.\n## Links\n- a link\n",
+        f"## Morning\n### Decisions\n{decisions}## 18:00 Evening\nStopped here.\n## Links\n- a link\n",
     )
     result = brief(project)
     assert all(words in result.text for words in ("Stopped here.", "4 earlier", f"{TODAY}:1-11"))
@@ -321,3 +321,13 @@ def test_the_handoff_is_the_newest_entry_at_either_end(project, times, newest):
     project.write("memory/2026-03-09.md", "".join(entries))
     handoff = brief(project).text.partition("== Last handoff")[2]
     assert handoff.split("\n")[1] == f"## {times[newest]} Work"
+
+
+def test_a_log_of_topics_is_one_handoff_back_to_its_last_time(project):
+    sections = ["09:00 Early", "14:00 Picker", "Testing", "Known issues", "User context"]
+    project.write("memory/2026-03-09.md", "".join(f"## {one}\n- On {one}\n\n" for one in sections))
+    result = brief(project)
+    assert [one in result.text for one in sections] == [False, True, True, True, True]
+    assert "== Since" not in result.text
+    (omitted,) = result.omitted
+    assert omitted.tokens > 5

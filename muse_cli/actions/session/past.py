@@ -6,13 +6,14 @@ from datetime import date, timedelta
 from muse_cli.actions.agenda import recent_days
 from muse_cli.errors import MuseError
 from muse_cli.text.brief.material import Past, Source
-from muse_cli.text.memory.entries import KEPT_MARK, Entry, Statement, read_statements
+from muse_cli.text.memory.entries import KEPT_MARK, Entry, Statement, read_statements, time_in
 from muse_cli.text.memory.pieces import Piece
 from muse_cli.workspace.caches.catalog import Catalog
 from muse_cli.workspace.discovery import Workspace
 from muse_cli.workspace.sources import SourceKinds, list_sources, log_date
 
 MOST_STATEMENTS = 5
+_SESSION_TOKENS = 800  # more would cost a small brief the session's end
 _MOST_NOTES = 8
 _MOST_NAMED_NOTES = 40
 
@@ -29,7 +30,20 @@ def last_handoff(
     if own and own.date >= min(recent_days(catalog, role, today), default=""):
         return own
     candidates = [entry for entry in (own, _last_written(catalog, "", here, today)) if entry]
-    return max(candidates, key=_order, default=None)
+    last = max(candidates, key=_order, default=None)
+    return _with_its_session(catalog, last) if last and not last.role else last
+
+
+def _with_its_session(catalog: Catalog, last: Entry) -> Entry:
+    """A log written by hand spreads one session over headings. Only a time starts another."""
+    whole = last
+    above = catalog.entries("path = ? AND line < ?", (last.path, last.line), _MOST_NAMED_NOTES)
+    for one in sorted(above, key=lambda entry: -entry.line):
+        tokens = whole.tokens + one.tokens
+        if time_in(whole.title) or one.role or one.mark or tokens > _SESSION_TOKENS:
+            break
+        whole = one._replace(end_line=last.end_line, time=last.time, tokens=tokens)
+    return whole
 
 
 def _last_written(catalog: Catalog, role: str, here: Sequence[str], today: str) -> Entry | None:
@@ -46,7 +60,7 @@ def _last_written(catalog: Catalog, role: str, here: Sequence[str], today: str) 
 
 
 def _order(entry: Entry) -> tuple[str, str, str, int]:
-    return entry.date, entry.time, entry.path[:-3], entry.line
+    return entry.date, entry.time, entry.path[:-3], entry.end_line
 
 
 def past_of(
@@ -92,11 +106,14 @@ def _read_past(catalog: Catalog, role: str, branch: str, today: str, merged: Seq
         for entry in sorted(elsewhere, key=lambda one: (one.kind == "written", _order(one)))
     }
     named = notes[_MOST_NOTES:_MOST_NAMED_NOTES]
-    if handoff and not handoff.role:  # a log written by hand may spread one session over headings
+    if handoff and not handoff.role:  # the rest of a log written by hand
         named += [
             one
             for one in since
-            if one.path == handoff.path and not one.role and _order(one) < _order(handoff)
+            if one.path == handoff.path
+            and not one.role
+            and _order(one) < _order(handoff)
+            and not handoff.line <= one.line <= handoff.end_line
         ]
     tally = (
         "SELECT kind, count(DISTINCT id) FROM statements WHERE "

@@ -189,7 +189,7 @@ class _Writer:
             if not unit.is_whole
         ]
         notes = self.material.past.earlier_notes
-        return cuts + [Omission(one.ref, one.title, 0) for one in notes]
+        return cuts + [Omission(one.ref, one.title, one.tokens) for one in notes]
 
     def left_out(self, named: list[Omission], by_id: list[Omission]) -> str:
         everything = f"muse resume {self.role} --full"

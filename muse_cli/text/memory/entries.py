@@ -17,6 +17,7 @@ from muse_cli.text.memory.headings import (
 from muse_cli.text.memory.items import is_placeholder, strip_marks, struck_words
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable
+from muse_cli.text.tokens import estimate_tokens
 from muse_cli.text.words import short_id, words_key
 
 KEPT_MARK = "kept"  # starts the mark of an entry that only keeps words from a role file
@@ -30,7 +31,7 @@ _NAME_TIME = lazy(r"-\d\d[-_T ]([01]\d|2[0-3])-?([0-5]\d)(?:\d\d)?(?!\d)")
 _FAILURE = lazy(
     r"^(?:❌|🐛|⚠)|\b\w{2,40}(?:Error|Exception)\b|(?i:\b(?:failed"
     r"|fails|crashed|timed out|broke)\b)"
-    r"|\b(?:ERROR|FATAL)\b"
+    r"|\b(?:ERROR|FATAL|EPERM|EACCES|ENOENT|ENOSPC|ECONN[A-Z]{4,7}|ETIMEDOUT|EADDRINUSE)\b"
     r"|报错|失败|崩溃|失敗|실패|(?i:\bсбой|\bупал)"
 )
 _MENDED = lazy(
@@ -54,6 +55,7 @@ class Entry(NamedTuple):
     mark: str  # what tells the command that wrote it from another
     branch: str
     head: str
+    tokens: int
 
     @property
     def ref(self) -> str:
@@ -138,6 +140,7 @@ def read_entries(document: Document, path: str, date: str, roles: Collection[str
                     mark,
                     branch,
                     head,
+                    estimate_tokens("\n".join(document.lines[first.start : end])),
                 )
             )
     return _with_own_times(entries)
