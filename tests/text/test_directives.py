@@ -1,6 +1,7 @@
 import pytest
 
 from muse_cli.text.markdown.document import parse
+from muse_cli.text.memory.directive_edits import mark_done
 from muse_cli.text.memory.directive_states import gather, shares_of
 from muse_cli.text.memory.directives import read_copies
 
@@ -76,3 +77,9 @@ def test_one_id_taken_on_two_branches_stays_two_directives():
         "qa", build="📡 **S1→QA**: 🟡 **Verify CSV**\n\n📡 **S1→QA**: 🟡 **Load test**"
     )
     assert len({share.directive.id for share in shares}) == 2
+
+
+def test_a_bullet_whose_words_start_on_its_next_line_closes():
+    text = "-\n  🟡 Freeze the API\n"
+    (copy,) = read_copies(parse(text), "", "strategy", ROLES)
+    assert mark_done(text, copy) == "-\n  ✅ Freeze the API\n"

@@ -277,7 +277,7 @@ class _Reader:
             path=self.path,
             line=block.start + 1,
             end_line=end,
-            mark_line=block.start + 1,
+            mark_line=self.mark_line(block) + 1,
             body=printable(body),
             is_shared=to == EVERYONE,
         )
