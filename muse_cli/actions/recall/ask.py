@@ -296,7 +296,7 @@ class _Climb:
     @property
     def _titles(self) -> dict[str, str]:
         return {
-            role: next((row.text for row in rows[:3] if row.text.startswith("# ")), "")
+            role: next((row.text for row in rows if row.text.startswith("# ")), "")
             for role, rows in self._openings.items()
         }
 
@@ -304,7 +304,7 @@ class _Climb:
     def _openings(self) -> dict[str, list[Row]]:
         """The top of each role's file, the asking role's first."""
         roles = sorted(self._index.workspace.roles.items(), key=lambda pair: pair[0] != self._role)
-        return {role: self._index.passages_at(path, 1, 200) for role, path in roles}
+        return {role: self._index.opening_of(path, 3) for role, path in roles}
 
 
 def _holds(row: Row) -> bool:

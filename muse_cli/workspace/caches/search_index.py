@@ -35,6 +35,8 @@ _FTS = f"""
         tokenize="ascii tokenchars '{TERM_PUNCTUATION}'")
 """
 
+_EXTENT = "SELECT first, first + passages - 1 FROM extents WHERE path = ?"
+
 
 class Scope(NamedTuple):
     """Which passages may be found."""
@@ -179,13 +181,21 @@ class SearchIndex(Store):
     def passages_where(self, where: str, values: Sequence[Any] = ()) -> list[Row]:
         return list(map(Row._make, self.rows(f"SELECT * FROM passages WHERE {where}", values)))
 
+    def opening_of(self, path: str, most: int) -> list[Row]:
+        """A role file's first passages, and its L0 line wherever that stands."""
+        where = "id BETWEEN ?1 AND ?2 AND (id < ?1 + ?3 OR layer = 'L0')"
+        return [
+            row
+            for ids in self.rows(_EXTENT, (path,))
+            for row in self.passages_where(where, (*ids, most))
+        ]
+
     def passages_at(self, path: str, line: int, end_line: int) -> list[Row]:
         """The passages that overlap these lines."""
-        extent = "SELECT first, first + passages - 1 FROM extents WHERE path = ?"
         where = "id BETWEEN ? AND ? AND end_line >= ? AND line <= ?"
         return [
             row
-            for ids in self.rows(extent, (path,))
+            for ids in self.rows(_EXTENT, (path,))
             for row in self.passages_where(where, (*ids, line, end_line))
         ]
 
