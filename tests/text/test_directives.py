@@ -83,3 +83,10 @@ def test_a_bullet_whose_words_start_on_its_next_line_closes():
     text = "-\n  🟡 Freeze the API\n"
     (copy,) = read_copies(parse(text), "", "strategy", ROLES)
     assert mark_done(text, copy) == "-\n  ✅ Freeze the API\n"
+
+
+def test_a_wrapped_directive_closes_though_its_next_line_says_to_do():
+    text = "- **S7→BUILD**: ✅ 已接收，重试\n  待执行\n"
+    (copy,) = read_copies(parse(text), "", "qa", ROLES)
+    (closed,) = read_copies(parse(mark_done(text, copy)), "", "qa", ROLES)
+    assert (copy.waits, closed.waits) == (True, False)

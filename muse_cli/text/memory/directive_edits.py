@@ -65,21 +65,28 @@ def mark_done(text: str, copy: Copy) -> str:
     """The mark becomes ✅. Words which say that it still waits are struck through, not removed."""
     line = split_lines(text)[copy.mark_line - 1]
     if copy.form != "row":
-        return _with_line(text, copy, _finished(line))
+        return _with_line(text, copy, _finished(line, _wrapped_rest(text, copy)))
     cells = line.split("|")
     return _with_line(
         text, copy, "|".join(_finished(cell) if state_in(cell) else cell for cell in cells)
     )
 
 
-def _finished(text: str) -> str:
+def _wrapped_rest(text: str, copy: Copy) -> str:
+    """The lines that the marked one wraps into, which may say that the work is still to do."""
+    document = parse(text)
+    ends = (one.own_end for one in document.blocks if one.start < copy.mark_line <= one.own_end)
+    return " ".join(["", *document.lines[copy.mark_line : max(ends, default=0)]])
+
+
+def _finished(text: str, rest: str = "") -> str:
     mark = deciding_mark(text)
     if mark is None:
         return text
     before, after = text[: mark.start()], text[mark.end() :].removeprefix("\ufe0f")
-    if state_in(f"✅{after}") == "done":
+    if state_in(f"✅{after}{rest}") == "done":
         return f"{before}✅{after}"
-    if after.rstrip().endswith("(received)") and not STILL_TO_DO.search(after):
+    if after.rstrip().endswith("(received)") and not STILL_TO_DO.search(after + rest):
         return f"{before}✅{after.replace('(received)', '(received, done)')}"
     words = after.strip().rstrip("*")
     if is_state_only(words) or RECEIVED.match(words):

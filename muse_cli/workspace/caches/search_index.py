@@ -183,11 +183,11 @@ class SearchIndex(Store):
 
     def opening_of(self, path: str, most: int) -> list[Row]:
         """A role file's first passages, and its L0 line wherever that stands."""
-        where = "id BETWEEN ?1 AND ?2 AND (id < ?1 + ?3 OR layer = 'L0')"
+        where = "id BETWEEN ? AND ? AND (id < ? OR layer = 'L0')"
         return [
             row
             for ids in self.rows(_EXTENT, (path,))
-            for row in self.passages_where(where, (*ids, most))
+            for row in self.passages_where(where, (*ids, ids[0] + most))
         ]
 
     def passages_at(self, path: str, line: int, end_line: int) -> list[Row]:
