@@ -434,3 +434,9 @@ def test_every_word_of_a_markdown_handoff_is_kept(shapes):
     markdown = "".join(f"{part}word{n}z" for n, part in enumerate(parts)) + last
     read = repr(read_handoff(markdown, "stdin", []))
     assert [n for n in range(len(parts)) if f"word{n}z" not in read] == []
+
+
+def test_finding_nothing_is_a_result(project):
+    close(project, done=["No issues found"], notes=["Nothing outstanding"])
+    assert "- No issues found\n" in project.read(TODAY)
+    assert "- Nothing outstanding\n" in project.read(TODAY)

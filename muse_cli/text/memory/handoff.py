@@ -53,12 +53,16 @@ class Handoff(NamedTuple):
         )
 
     def without_placeholders(self) -> "Handoff":
-        """A "None" under "Issues" is no blocker."""
-        return Handoff._make(
-            tuple(text for text in value if not _says_nothing(text))
-            if isinstance(value, tuple)
-            else value
-            for value in self
+        """A "None" under "Issues" is no blocker. As work done or a note, it may be a finding."""
+
+        def filled(texts: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(text for text in texts if not _says_nothing(text))
+
+        return self._replace(
+            decision=filled(self.decision),
+            rejected=filled(self.rejected),
+            issue=filled(self.issue),
+            next=filled(self.next),
         )
 
     def over(self, base: "Handoff") -> "Handoff":
