@@ -68,9 +68,9 @@ def loaded_constitution(workspace: Workspace, host: Host, folder: Path | None = 
         if (file and not file.cut_bytes) or _is_only_block(workspace, path):
             loaded.whole.append(path)
         elif file:
-            loaded.lines[path] = file.text.encode("utf-8", "replace")[: -file.cut_bytes].count(
-                b"\n"
-            )
+            from muse_cli.text.hosts.context_findings import kept_part
+
+            loaded.lines[path] = kept_part(file.text, file.cut_bytes).count("\n")
     return loaded
 
 

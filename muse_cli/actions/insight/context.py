@@ -189,7 +189,7 @@ def _file_segments(
 
 
 def _brief_segments(brief: Brief, parts: dict[str, str], lands: str) -> Iterator[Segment]:
-    zone = "front" if lands == "system" else "middle"
+    zone = _zone_of(lands)
     # A command's output follows the first prompt, and that differs in each session.
     cached = "no" if lands == "command" else "yes"
     for path, text in parts.items():
@@ -201,8 +201,11 @@ def _brief_segments(brief: Brief, parts: dict[str, str], lands: str) -> Iterator
 
 def _menu_segment(workspace: Workspace, lands: str) -> Segment:
     tokens = estimate_tokens(FRAME + role_menu(workspace, None))
-    zone = "front" if lands == "system" else "middle"
-    return Segment(zone, "brief", "L0 lines; no role is chosen", tokens, cached="yes")
+    return Segment(_zone_of(lands), "brief", "L0 lines; no role is chosen", tokens, cached="yes")
+
+
+def _zone_of(lands: str) -> str:
+    return "front" if lands == "system" else "middle"
 
 
 def _mark_cached(

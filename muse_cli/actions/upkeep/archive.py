@@ -125,7 +125,7 @@ def _archive_file(draft: Draft, names: Iterator[str]) -> str:
 def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) -> Archived:
     workspace = catalog.workspace
     old = old_logs(catalog, now.date())
-    going = set(out_of_use(catalog, old, now.date(), branch))
+    going = out_of_use(catalog, old, now.date(), branch)
     carried = _settle_items(catalog, going)
     carried_to = carried_path(workspace)
     places = {

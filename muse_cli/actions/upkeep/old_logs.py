@@ -1,6 +1,5 @@
 """Which logs are old enough for the archive, and which of those no brief needs."""
 
-from collections.abc import Iterator
 from datetime import date, timedelta
 
 from muse_cli.actions.agenda import RECENT_DAYS, recent_days
@@ -20,11 +19,13 @@ def old_logs(catalog: Catalog, today: date) -> dict[str, str]:
     return dict(catalog.rows(f"{query} ORDER BY date, rtrim(path, '.md')", (cutoff,)))
 
 
-def out_of_use(catalog: Catalog, logs: dict[str, str], today: date, branch: str) -> Iterator[str]:
+def out_of_use(catalog: Catalog, logs: dict[str, str], today: date, branch: str) -> set[str]:
     days, paths = _in_briefs(catalog, today.isoformat(), branch)
-    for path, day in logs.items():
-        if not (day in days or path in paths or catalog.workspace.locate(path).is_symlink()):
-            yield path
+    return {
+        path
+        for path, day in logs.items()
+        if not (day in days or path in paths or catalog.workspace.locate(path).is_symlink())
+    }
 
 
 def are_many_out_of_use(catalog: Catalog, today: date, branch: str) -> bool:
@@ -32,7 +33,7 @@ def are_many_out_of_use(catalog: Catalog, today: date, branch: str) -> bool:
     most_needed = len(catalog.workspace.roles) * _MOST_DAYS_IN_A_BRIEF
     if len(old) < _MANY or len(set(old.values())) >= _MANY + most_needed:
         return len(old) >= _MANY  # with no need to ask what each role's brief draws on
-    return len(list(out_of_use(catalog, old, today, branch))) >= _MANY
+    return len(out_of_use(catalog, old, today, branch)) >= _MANY
 
 
 def _in_briefs(catalog: Catalog, today: str, branch: str) -> tuple[set[str], set[str]]:

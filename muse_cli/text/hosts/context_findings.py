@@ -55,7 +55,7 @@ class Sent(NamedTuple):
 
 def sent_by_host(name: str, text: str, cut_bytes: int, *, strips_comments: bool) -> Sent:
     document = parse(text)
-    lines = split_lines(_kept(text, cut_bytes))
+    lines = split_lines(kept_part(text, cut_bytes))
     for block in document.blocks if strips_comments else ():
         if block.kind == "html" and block.end <= len(lines):
             whole = "\n".join(lines[block.start : block.end])
@@ -70,13 +70,13 @@ def sent_in_brief(name: str, text: str, shown: str) -> Sent:
     return Sent(name, lines, document, by_host=False)
 
 
-def _kept(text: str, cut_bytes: int) -> str:
+def kept_part(text: str, cut_bytes: int) -> str:
     data = text.encode("utf-8", "replace")
     return data[: len(data) - cut_bytes].decode("utf-8", "ignore") if cut_bytes else text
 
 
 def cut_off(name: str, text: str, cut_bytes: int, limit: str) -> Finding:
-    kept = _kept(text, cut_bytes)
+    kept = kept_part(text, cut_bytes)
     line = len(split_lines(kept + "x"))
     lost = f"the last {cut_bytes:,} bytes are" if kept else "the whole file is"
     fix = "Shorten the files, or move what is seldom needed to memory/."

@@ -40,9 +40,11 @@ _UNFINISHED = lazy(
 )
 _REMARK = lazy(r"[(（][^()（）]{0,60}[)）]|[:：—–] ?[^:：—–]{0,24}$| - .{0,24}$|^\W{1,4}|\W{1,4}$")
 _REPORT = lazy(r"(?i)\breport\b|报告|\bv\d+\.\d")
-_MONTH_AND_DAY = lazy(r"[(（](\d\d?[/-]\d\d?)[)）]")
-_DIARY = lazy(r"(?i)\b(?:session|sprint|week|day) \d|[(（]\d\d?[/-]\d\d?[)）]")
-_DATED = lazy(r"(?i)^\W*(?:v\d+\.\d|(?:session|sprint|week|day) \d)|[(（]\d\d?[/-]\d\d?[)）]")
+_SHORT_DATE = r"[(（](\d\d?[/-]\d\d?)[)）]"
+_MONTH_AND_DAY = lazy(_SHORT_DATE)
+_NUMBERED_PERIOD = r"(?:session|sprint|week|day) \d"
+_DIARY = lazy(rf"(?i)\b{_NUMBERED_PERIOD}|{_SHORT_DATE}")
+_DATED = lazy(rf"(?i)^\W*(?:v\d+\.\d|{_NUMBERED_PERIOD})|{_SHORT_DATE}")
 
 
 class Piece(NamedTuple):

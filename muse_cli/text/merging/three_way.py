@@ -135,8 +135,9 @@ def _one_after_another(ours: list[str], theirs: list[str]) -> list[str]:
 def _first_section(lines: list[str]) -> int:
     """Where it begins, with the blank lines before it; the end if there is none."""
     for block in parse("\n".join(line.rstrip("\r\n") for line in lines)).blocks:
-        is_title = block.kind == "heading" or (block.kind == "line" and is_label(block.text))
-        if is_title and not (block.kind == "line" and block.level) and topic_of(block.text):
+        is_prose = block.kind == "line" and not block.level
+        is_title = block.kind == "heading" or (is_prose and is_label(block.text))
+        if is_title and topic_of(block.text):
             filled = (index for index in range(block.start) if lines[index].strip())
             return max(filled, default=-1) + 1
     return len(lines)
