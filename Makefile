@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: brief test lint bench hosts docs faults fuzz
+.PHONY: brief test lint bench hosts docs faults fuzz transcripts
 
 brief: $(READY)  ## Print the brief of this repository's own workspace
 	@$(BIN)/muse resume build
@@ -44,3 +44,6 @@ faults: $(READY)  ## Every fault at every write step of every writing command, a
 
 fuzz: $(READY)  ## Random Markdown against the parsers and edits, and a hunt for quadratic time
 	$(BIN)/python -m tests.text.fuzz $(ARGS)
+
+transcripts: $(READY)  ## Rewrite the golden transcripts; then read their diff
+	REWRITE_TRANSCRIPTS=1 $(BIN)/pytest -q tests/promises/test_transcripts.py
