@@ -43,7 +43,7 @@ faults: $(READY)  ## Every fault at every write step of every writing command, a
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 
 fuzz: $(READY)  ## Random Markdown against the parsers and edits, and a hunt for quadratic time
-	$(BIN)/python -m tests.text.fuzz $(ARGS)
+	$(BIN)/python -m tests.memory.fuzz $(ARGS)
 
 transcripts: $(READY)  ## Rewrite the golden transcripts; then read their diff
 	REWRITE_TRANSCRIPTS=1 $(BIN)/pytest -q tests/promises/test_transcripts.py

@@ -20,10 +20,10 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from muse_cli.actions.recall.ask import ask
-from muse_cli.actions.recall.search import search
-from muse_cli.text.recall.hits import Hit, hit_cost
-from muse_cli.workspace.discovery import open_workspace
+from muse_cli.recall.ask import ask
+from muse_cli.recall.hits import Hit, hit_cost
+from muse_cli.recall.search import search
+from muse_cli.store.workspace import open_workspace
 
 DATA = Path(__file__).parent / "data"
 NOW = datetime(2026, 3, 20, 10, 0)

@@ -13,10 +13,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.recall import DATA, NOW
-from muse_cli.actions.hosts.reminder import reminder, reset_reminders
-from muse_cli.actions.session.resume import resume
+from muse_cli.brief.resume import resume
+from muse_cli.recall.reminders.reminder import reminder, reset_reminders
+from muse_cli.store.workspace import open_workspace
 from muse_cli.text.tokens import estimate_tokens
-from muse_cli.workspace.discovery import open_workspace
 
 SETS = {
     "tune": "prompts-tune.json",

@@ -17,16 +17,16 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from muse_cli.actions.insight.stats import apply_advice, reset_counters, stats
-from muse_cli.actions.insight.tuning import CALL_TOKENS
-from muse_cli.actions.recall.ask import Answer, ask
-from muse_cli.actions.session.resume import resume
-from muse_cli.actions.session.show import show
-from muse_cli.render.recall import answer_text
+from muse_cli.brief.resume import resume
+from muse_cli.insight.stats import apply_advice, reset_counters, stats
+from muse_cli.insight.tuning import CALL_TOKENS
+from muse_cli.recall.ask import Answer, ask
+from muse_cli.recall.render import answer_text
+from muse_cli.recall.show import show
+from muse_cli.store.counters import count_brief, count_hits
+from muse_cli.store.host_session import HOST_SESSION_VARIABLES
+from muse_cli.store.workspace import open_workspace
 from muse_cli.text.tokens import estimate_tokens
-from muse_cli.workspace.counters import count_brief, count_hits
-from muse_cli.workspace.discovery import open_workspace
-from muse_cli.workspace.host_session import HOST_SESSION_VARIABLES
 
 NOW = datetime(2026, 3, 20, 10, 0).astimezone()
 ROLE = "build"

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from muse_cli.workspace.host_session import HOST_SESSION_VARIABLES
+from muse_cli.store.host_session import HOST_SESSION_VARIABLES
 from tests.project import CHECKOUT, NOW, Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from muse_cli.workspace.discovery import open_workspace
+from muse_cli.store.workspace import open_workspace
 
 NOW = "2026-03-10T14:05"
 TODAY = "memory/2026-03-10.md"

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from docs.write_commands import PAGE, page
-from muse_cli.workspace.config import Config
+from muse_cli.store.config import Config
 from tests.project import CHECKOUT
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]

@@ -12,8 +12,8 @@ from typer.core import TyperGroup
 from muse_cli import __version__
 from muse_cli.cli.common import FrontEnds
 from muse_cli.errors import MuseError, UsageError, nearest
-from muse_cli.render.output import print_json, print_text, use_utf8
-from muse_cli.workspace.discovery import find_root
+from muse_cli.output.streams import print_json, print_text, use_utf8
+from muse_cli.store.workspace import find_root
 
 # Each panel of --help, with its commands and the module of `muse_cli.cli` that has them.
 COMMANDS = {

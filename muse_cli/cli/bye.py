@@ -19,8 +19,8 @@ from muse_cli.cli.common import (
     report,
 )
 from muse_cli.errors import MuseError
-from muse_cli.workspace import clock
-from muse_cli.workspace.reading import decode, first_invalid_line
+from muse_cli.store import clock
+from muse_cli.store.reading import decode, first_invalid_line
 
 MAX_INPUT_BYTES = 1024 * 1024
 _WRITER_SECONDS = 2
@@ -81,9 +81,9 @@ def bye(
     as_json: Json = False,
 ) -> None:
     """End a session: log the handoff, tick what is done, and refresh the L0 line."""
-    from muse_cli.actions.session.bye import bye
-    from muse_cli.render.session import farewell_text
-    from muse_cli.text.memory.handoff import Handoff, read_handoff
+    from muse_cli.handoff.bye import bye
+    from muse_cli.handoff.fields import Handoff, read_handoff
+    from muse_cli.handoff.render import farewell_text
 
     workspace = here()
     lists = (tuple(texts or ()) for texts in (done, decision, rejected, issue, next_steps))

@@ -8,8 +8,8 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from muse_cli.errors import MuseError, UsageError
-from muse_cli.render.output import print_json, print_text, to_json
-from muse_cli.workspace.discovery import Notice, Workspace, open_workspace
+from muse_cli.output.streams import print_json, print_text, to_json
+from muse_cli.store.workspace import Notice, Workspace, open_workspace
 
 
 class FrontEnds(NamedTuple):
@@ -58,7 +58,7 @@ def terminal_progress() -> Callable[[int, int], None] | None:
     """A count of files while a cache is first built, if a person is watching."""
     if not sys.stderr.isatty():
         return None
-    from muse_cli.render.recall_terminal import IndexProgress
+    from muse_cli.output.progress import IndexProgress
 
     return IndexProgress()
 

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from muse_cli.actions.upkeep.directives import answer_directive, list_directives, send_directive
 from muse_cli.cli.common import (
     DryRun,
     Json,
@@ -16,8 +15,9 @@ from muse_cli.cli.common import (
     pass_down,
     report,
 )
-from muse_cli.render.upkeep import answered_text, directives_text, sent_text
-from muse_cli.workspace import clock
+from muse_cli.store import clock
+from muse_cli.work.directives import answer_directive, list_directives, send_directive
+from muse_cli.work.render import answered_text, directives_text, sent_text
 
 app = commands()
 directive_app = commands()

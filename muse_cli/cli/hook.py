@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from muse_cli.cli.common import commands, examples
-from muse_cli.text.hosts.table import EVENTS, HOSTS
+from muse_cli.hosts.table import EVENTS, HOSTS
 
 app = commands()
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from muse_cli.actions.setup import install as action
 from muse_cli.cli.common import DryRun, Json, commands, examples, here, report
+from muse_cli.hosts import install as action
 
 app = commands()
 

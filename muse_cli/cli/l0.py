@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from muse_cli.actions.session.l0 import check_l0, list_l0, set_l0
 from muse_cli.cli.common import (
     DryRun,
     Json,
@@ -15,8 +14,9 @@ from muse_cli.cli.common import (
     pass_down,
     report,
 )
-from muse_cli.render.session import check_text, lines_text, rewrite_text
-from muse_cli.workspace import clock
+from muse_cli.handoff.render import check_text, lines_text, rewrite_text
+from muse_cli.handoff.status_lines import check_l0, list_l0, set_l0
+from muse_cli.store import clock
 
 app = commands()
 l0_app = commands()

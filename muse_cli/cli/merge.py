@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from muse_cli.cli.common import commands, examples
-from muse_cli.render.output import print_text
+from muse_cli.output.streams import print_text
 from muse_cli.text.safe import count
 
 app = commands()
@@ -23,7 +23,7 @@ def merge_driver(
     path: Annotated[str, typer.Argument(metavar="PATH", help="The file's path in the repository.")],
 ) -> None:
     """Merge a memory file. git runs this, after `muse install git`."""
-    from muse_cli.actions.setup.merge import merge
+    from muse_cli.merge.driver import merge
 
     if conflicts := merge(base, ours, theirs, path):
         print_text(

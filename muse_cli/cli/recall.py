@@ -6,8 +6,6 @@ from typing import Annotated, Any
 
 import typer
 
-from muse_cli.actions.recall.search import DEFAULT_LIMIT
-from muse_cli.actions.recall.search import search as run_search
 from muse_cli.cli.common import (
     Json,
     RoleOption,
@@ -19,9 +17,11 @@ from muse_cli.cli.common import (
     report,
     terminal_progress,
 )
-from muse_cli.render.recall import answer_text, search_text
-from muse_cli.workspace.clock import now
-from muse_cli.workspace.discovery import Workspace
+from muse_cli.recall.render import answer_text, search_text
+from muse_cli.recall.search import DEFAULT_LIMIT
+from muse_cli.recall.search import search as run_search
+from muse_cli.store.clock import now
+from muse_cli.store.workspace import Workspace
 
 app = commands()
 
@@ -93,7 +93,7 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Quote the cheapest layer that answers: status lines, the role file, then the rest."""
-    from muse_cli.actions.recall.ask import ask as run_ask
+    from muse_cli.recall.ask import ask as run_ask
 
     workspace = here()
     answer = run_ask(workspace, " ".join(question), now(), role=role, progress=terminal_progress())
@@ -106,7 +106,7 @@ def _report(
     if as_json or not (result.hits and sys.stdout.isatty()):
         report(workspace, result, as_text, as_json)
         return
-    from muse_cli.render.recall_terminal import print_highlighted
+    from muse_cli.recall.highlighting import print_highlighted
 
     print_highlighted(as_text(result), result.hits, result.needles, exact)
     print_notices(workspace.notices)

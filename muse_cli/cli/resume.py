@@ -17,8 +17,8 @@ from muse_cli.cli.common import (
     report,
     terminal_progress,
 )
-from muse_cli.render.output import print_text
-from muse_cli.workspace import clock
+from muse_cli.output.streams import print_text
+from muse_cli.store import clock
 
 app = commands()
 
@@ -38,9 +38,9 @@ def resume(
     as_json: Json = False,
 ) -> None:
     """Start a session: print the brief that lets a role carry on."""
-    from muse_cli.actions.hosts.reminder import note_brief
-    from muse_cli.actions.session.resume import resume
-    from muse_cli.workspace.host_session import host_session_id
+    from muse_cli.brief.resume import resume
+    from muse_cli.recall.reminders.reminder import note_brief
+    from muse_cli.store.host_session import host_session_id
 
     workspace = here()
     brief = resume(
@@ -81,8 +81,7 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Print a role, a section, some lines, or an item or directive."""
-    from muse_cli.actions.session.show import show
-    from muse_cli.render.session import shown_text
+    from muse_cli.recall.show import show, shown_text
 
     workspace = here()
     shown = show(workspace, ref, outline=outline, page=page, full=full)

@@ -18,9 +18,9 @@ from muse_cli.cli.common import (
     report,
 )
 from muse_cli.errors import UsageError
-from muse_cli.render.screen import Line, Size, print_screen, terminal_size
-from muse_cli.workspace import clock
-from muse_cli.workspace.discovery import Workspace
+from muse_cli.output.screen import Line, Size, print_screen, terminal_size
+from muse_cli.store import clock
+from muse_cli.store.workspace import Workspace
 
 app = commands()
 
@@ -28,8 +28,8 @@ app = commands()
 @app.command(epilog=examples("muse status", "muse status --role qa --json"))
 def status(role: RoleOption = None, as_json: Json = False) -> None:
     """Show every role at a glance, and what a brief costs. Plain `muse` does the same."""
-    from muse_cli.actions.insight.status import status
-    from muse_cli.render.status import status_screen
+    from muse_cli.insight.status import status
+    from muse_cli.insight.status_screen import status_screen
 
     workspace = here()
     _report(workspace, status(workspace, clock.now(), role=role), status_screen, as_json)
@@ -61,8 +61,8 @@ def context(
     as_json: Json = False,
 ) -> None:
     """Map what a host sends to the model on every turn, and flag what goes wrong in it."""
-    from muse_cli.actions.insight.context import context
-    from muse_cli.render.context import context_screen
+    from muse_cli.insight.context import context
+    from muse_cli.insight.context_screen import context_screen
 
     workspace = here()
     found = context(workspace, clock.now(), host_name=host, role=role, folder=Path.cwd())
@@ -92,8 +92,8 @@ def stats(
     as_json: Json = False,
 ) -> None:
     """Count which layer answers, and advise what to pin into the brief or move out."""
-    from muse_cli.actions.insight import stats as action
-    from muse_cli.render.stats import applied_screen, stats_screen
+    from muse_cli.insight import stats as action
+    from muse_cli.insight.stats_screen import applied_screen, stats_screen
 
     if reset and (apply or dry_run or role is not None):
         raise UsageError("usage", "--reset deletes all counters", "Give it no other option.")

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from muse_cli.actions.setup import workspace as setup
 from muse_cli.cli.common import DryRun, Json, commands, examples, here, report
-from muse_cli.render.setup import allowed_text, new_role_text, setup_text
-from muse_cli.workspace.discovery import required_root
+from muse_cli.setup import init as setup
+from muse_cli.setup.render import allowed_text, new_role_text, setup_text
+from muse_cli.store.workspace import required_root
 
 app = commands()
 role_app = commands()

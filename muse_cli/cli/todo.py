@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from muse_cli.actions.upkeep import todo as actions
 from muse_cli.cli.common import (
     DryRun,
     Json,
@@ -16,8 +15,9 @@ from muse_cli.cli.common import (
     report,
 )
 from muse_cli.errors import UsageError
-from muse_cli.render.upkeep import added_text, closed_text, todo_text
-from muse_cli.workspace import clock
+from muse_cli.store import clock
+from muse_cli.work import todo as actions
+from muse_cli.work.render import added_text, closed_text, todo_text
 
 app = commands()
 todo_app = commands()

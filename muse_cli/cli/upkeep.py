@@ -15,8 +15,10 @@ from muse_cli.cli.common import (
     here,
     report,
 )
-from muse_cli.render.upkeep import archived_text, checkup_text, saved_text, triage_text
-from muse_cli.workspace import clock
+from muse_cli.insight.doctor.render import checkup_text
+from muse_cli.insight.triage import triage_text
+from muse_cli.store import clock
+from muse_cli.work.render import archived_text, saved_text
 
 app = commands()
 
@@ -48,7 +50,7 @@ def note(
     as_json: Json = False,
 ) -> None:
     """Save something to today's log in mid-session."""
-    from muse_cli.actions.upkeep.notes import note
+    from muse_cli.work.notes import note
 
     workspace = here()
     saved = note(
@@ -66,7 +68,7 @@ def remember(
     as_json: Json = False,
 ) -> None:
     """Add a lasting entry to MEMORIES.md, which every brief shows."""
-    from muse_cli.actions.upkeep.notes import remember
+    from muse_cli.work.notes import remember
 
     workspace = here()
     saved = remember(
@@ -91,7 +93,7 @@ def archive(
     as_json: Json = False,
 ) -> None:
     """Move finished text out of large role files, and put old logs away."""
-    from muse_cli.actions.upkeep.archive import archive
+    from muse_cli.work.archive import archive
 
     workspace = here()
     archived = archive(
@@ -109,7 +111,7 @@ def doctor(
     as_json: Json = False,
 ) -> None:
     """Find what is wrong with the memory, and say how to mend it."""
-    from muse_cli.actions.upkeep.doctor.checkup import doctor
+    from muse_cli.insight.doctor.checkup import doctor
 
     workspace = here()
     checkup = doctor(workspace, clock.now(), mask=mask, dry_run=dry_run)
@@ -128,7 +130,7 @@ def triage(
     as_json: Json = False,
 ) -> None:
     """Group the problems in the logs by pattern."""
-    from muse_cli.actions.upkeep.triage import triage
+    from muse_cli.insight.triage import triage
 
     workspace = here()
     report(workspace, triage(workspace, clock.now(), role=role, since=since), triage_text, as_json)

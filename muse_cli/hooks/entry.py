@@ -5,12 +5,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from muse_cli.actions.hosts import events as host_events
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.hooks import payloads, replies
-from muse_cli.text.hosts.table import EVENTS, HOSTS
-from muse_cli.workspace.clock import now
-from muse_cli.workspace.discovery import Workspace, find_root
+from muse_cli.hosts import events as host_events
+from muse_cli.hosts.table import EVENTS, HOSTS
+from muse_cli.store.clock import now
+from muse_cli.store.workspace import Workspace, find_root
 
 
 def run(arguments: list[str]) -> None:
@@ -43,7 +43,7 @@ def _answer(
         text = host_events.HANDLERS[event](workspace, call)
         replies.send(workspace, host, event, text)
         if event == "start":
-            from muse_cli.actions.hosts.warming import warm_caches
+            from muse_cli.hosts.warming import warm_caches
 
             warm_caches(workspace)
         if fault:
@@ -54,6 +54,6 @@ def _answer(
         if isinstance(error, UsageError) and os.isatty(0) and os.isatty(2):  # a person, no host
             print(f"error: {error.message}\n{error.hint}", file=sys.stderr)
             return
-        from muse_cli.workspace.hook_failures import log_failure
+        from muse_cli.hosts.hook_failures import log_failure
 
         log_failure(workspace, " ".join(words), error)

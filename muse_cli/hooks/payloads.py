@@ -7,10 +7,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from muse_cli.actions.hosts.events import Call
 from muse_cli.errors import MuseError
-from muse_cli.text.hosts.table import HOSTS, Host
-from muse_cli.workspace.host_session import host_session_id
+from muse_cli.hosts.events import Call
+from muse_cli.hosts.table import HOSTS, Host
+from muse_cli.store.host_session import host_session_id
 
 Payload = dict[str, Any]
 

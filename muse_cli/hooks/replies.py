@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from muse_cli.text.hosts.table import BRIEF_FILE, REMINDER_FILE, Host
-from muse_cli.workspace.discovery import Workspace
-from muse_cli.workspace.local import local_path, replace_quickly
+from muse_cli.hosts.table import BRIEF_FILE, REMINDER_FILE, Host
+from muse_cli.store.local import local_path, replace_quickly
+from muse_cli.store.workspace import Workspace
 
 
 def send(workspace: Workspace, host: Host, event: str, text: str) -> None:

@@ -1,21 +1,22 @@
 """The tools that change no Markdown."""
 
-from muse_cli.actions.hosts.reminder import note_brief
-from muse_cli.actions.recall.search import DEFAULT_LIMIT, SearchResult, search
-from muse_cli.actions.roles import known_role
-from muse_cli.actions.session import resume as briefs
-from muse_cli.actions.session import show as refs
-from muse_cli.actions.session.l0 import check_l0, list_l0
+from muse_cli.brief import resume as briefs
 from muse_cli.errors import MuseError
+from muse_cli.handoff.render import lines_text
+from muse_cli.handoff.status_lines import check_l0, list_l0
 from muse_cli.mcp_server.request import Request
 from muse_cli.mcp_server.results import MOST_BYTES, with_page_note
-from muse_cli.render.session import lines_text, shown_text
+from muse_cli.recall import show as refs
+from muse_cli.recall.hits import hit_text
+from muse_cli.recall.reminders.reminder import note_brief
+from muse_cli.recall.search import DEFAULT_LIMIT, SearchResult, search
+from muse_cli.recall.show import shown_text
+from muse_cli.store.roles import known_role
+from muse_cli.store.sources import lessons_path
+from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import split_lines
-from muse_cli.text.recall.hits import hit_text
 from muse_cli.text.safe import count, shorten
 from muse_cli.text.tokens import estimate_tokens
-from muse_cli.workspace.discovery import Workspace
-from muse_cli.workspace.sources import lessons_path
 
 _SEARCH_TOKENS = 1500
 _RECENT = "2d"  # today and the two days before

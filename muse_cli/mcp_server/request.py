@@ -4,8 +4,8 @@ import os
 from datetime import datetime
 from typing import NamedTuple
 
-from muse_cli.actions.roles import choose_role, implied_role
-from muse_cli.workspace.discovery import Workspace
+from muse_cli.store.roles import choose_role, implied_role
+from muse_cli.store.workspace import Workspace
 
 
 class Request(NamedTuple):

@@ -1,7 +1,7 @@
 """Results that fit every host. One that a host cuts loses its middle, often without a word."""
 
-from muse_cli.actions.session.show import pages_of
 from muse_cli.errors import UsageError
+from muse_cli.recall.show import pages_of
 from muse_cli.text.safe import printable
 
 MOST_BYTES = 10_000

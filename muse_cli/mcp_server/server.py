@@ -12,16 +12,16 @@ from mcp.server.stdio import stdio_server
 
 from muse_cli import __version__
 from muse_cli.errors import MuseError, UsageError, nearest
+from muse_cli.hosts.handovers import present_id
 from muse_cli.mcp_server.arguments import checked_arguments
 from muse_cli.mcp_server.draining import draining
 from muse_cli.mcp_server.request import Request
 from muse_cli.mcp_server.results import bounded
 from muse_cli.mcp_server.tools import INSTRUCTIONS, TOOLS, Tool
+from muse_cli.store import clock
+from muse_cli.store.host_session import host_session_id
+from muse_cli.store.workspace import open_workspace
 from muse_cli.text.safe import shorten
-from muse_cli.workspace import clock
-from muse_cli.workspace.discovery import open_workspace
-from muse_cli.workspace.handovers import present_id
-from muse_cli.workspace.host_session import host_session_id
 
 # Where a command's way out is not a tool's.
 _HINTS = {

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from muse_cli.actions.session import bye as handoffs
-from muse_cli.actions.upkeep import directives
-from muse_cli.actions.upkeep.notes import NOTE_KINDS, note, remember
-from muse_cli.actions.upkeep.todo import add_todo, close_todo, list_todo
 from muse_cli.errors import UsageError
+from muse_cli.handoff import bye as handoffs
+from muse_cli.handoff.fields import Handoff
+from muse_cli.handoff.render import farewell_text
 from muse_cli.mcp_server.request import Request
 from muse_cli.mcp_server.results import page_of
-from muse_cli.render import upkeep
-from muse_cli.render.session import farewell_text
-from muse_cli.text.memory.directives import STRATEGY
-from muse_cli.text.memory.handoff import Handoff
-from muse_cli.text.memory.headings import topic_of
+from muse_cli.memory.directives import STRATEGY
+from muse_cli.memory.headings import topic_of
 from muse_cli.text.words import fold
+from muse_cli.work import directives
+from muse_cli.work import render as upkeep
+from muse_cli.work.notes import NOTE_KINDS, note, remember
+from muse_cli.work.todo import add_todo, close_todo, list_todo
 
 _LASTING_KINDS = ("fact", "lesson")
 KINDS = ("note", *NOTE_KINDS, *_LASTING_KINDS)

@@ -1,1 +1,1 @@
-"""Pure functions over Markdown: no disk, clock or git."""
+"""Pure helpers for any text: lines, words, dates, versions, tokens and secrets."""

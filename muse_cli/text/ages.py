@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from muse_cli.errors import UsageError
+from muse_cli.text.date_phrases import find_period
 from muse_cli.text.safe import shorten
 
 _DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}
@@ -22,8 +23,6 @@ def first_day(since: str | None, today: date) -> str:
     """The value of `--since` as an ISO date, or "" with none."""
     if since is None:
         return ""
-    from muse_cli.text.recall.date_phrases import find_period
-
     text = " ".join(since.lower().split())
     if (days := _days(text)) is not None:
         return (today - timedelta(days)).isoformat()

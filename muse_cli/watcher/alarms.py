@@ -12,8 +12,8 @@ from watchdog.observers.api import BaseObserver, ObservedWatch
 from watchdog.observers.polling import PollingObserver
 
 from muse_cli.errors import MuseError
-from muse_cli.workspace.discovery import MARKDOWN, Workspace, git_folders
-from muse_cli.workspace.sources import CONSTITUTION, ROLE_ARCHIVE, Listing
+from muse_cli.store.sources import CONSTITUTION, ROLE_ARCHIVE, Listing
+from muse_cli.store.workspace import MARKDOWN, Workspace, git_folders
 
 # Opening and closing a file are events too, and muse's own reads would wake it for ever.
 _CHANGES: list[type[events.FileSystemEvent]] = [

@@ -9,20 +9,20 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from muse_cli.actions.insight.changes import (
+from muse_cli.errors import MuseError
+from muse_cli.insight.changes import (
     Event,
     Snapshot,
     changes_between,
     list_watched,
     warm_index,
 )
-from muse_cli.actions.insight.status import status as read_status
-from muse_cli.errors import MuseError
+from muse_cli.insight.status import status as read_status
+from muse_cli.store import clock
+from muse_cli.store.workspace import Workspace, open_workspace
 from muse_cli.text.safe import count
 from muse_cli.watcher.alarms import Alarms, folders_of, only_entry
 from muse_cli.watcher.views import View, choose_view
-from muse_cli.workspace import clock
-from muse_cli.workspace.discovery import Workspace, open_workspace
 
 _QUIET_SECONDS = 0.06  # an editor's save is several events, with the file missing between them
 _LONGEST_BURST_SECONDS = 0.3

@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Sequence
 from datetime import datetime
 
-from muse_cli.actions.insight.changes import Event
-from muse_cli.actions.insight.status import Status
-from muse_cli.render.output import print_json, print_text
-from muse_cli.render.screen import Line, Size, Span, paragraph, styled, terminal_size
-from muse_cli.render.status import status_screen
+from muse_cli.insight.changes import Event
+from muse_cli.insight.status import Status
+from muse_cli.insight.status_screen import status_screen
+from muse_cli.output.screen import Line, Size, Span, paragraph, styled, terminal_size
+from muse_cli.output.streams import print_json, print_text
 from muse_cli.text.safe import one_line
 
 _MOST_RECENT = 8

@@ -1,4 +1,4 @@
-from muse_cli.text.brief.budget import Lane, Limits, Step, Unit, choose
+from muse_cli.brief.budget import Lane, Limits, Step, Unit, choose
 
 
 def test_lanes_share_the_room_by_their_weights():

@@ -2,7 +2,7 @@
 
 import json
 
-from muse_cli.text.hosts.table import HOSTS
+from muse_cli.hosts.table import HOSTS
 from tests.project import MUSE
 
 _EVENT_NAMES = {

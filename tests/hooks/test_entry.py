@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from muse_cli.actions.setup.install_checks import install_findings
-from muse_cli.text.hosts.table import HOSTS
-from muse_cli.workspace.caches.search_index import SearchIndex
+from muse_cli.hosts.install_checks import install_findings
+from muse_cli.hosts.table import HOSTS
+from muse_cli.store.index.passages import SearchIndex
 from tests.hooks.agent import Agent
 from tests.project import MUSE, TODAY
 

@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-from muse_cli.workspace.host_session import HOST_SESSION_VARIABLES
+from muse_cli.store.host_session import HOST_SESSION_VARIABLES
 from tests.project import Project
 from tests.safety.scenarios import HOOK_INPUT, furnish
 from tests.safety.wrapper import HAND_EDIT

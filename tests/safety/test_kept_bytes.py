@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from muse_cli.workspace.reading import MAX_FILE_BYTES
+from muse_cli.store.reading import MAX_FILE_BYTES
 from tests.project import TODAY, Project
 
 NOBODY = 65534

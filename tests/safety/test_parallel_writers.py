@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from muse_cli.errors import MuseError
-from muse_cli.workspace import repository
-from muse_cli.workspace.files import edit
+from muse_cli.store import repository
+from muse_cli.store.drafts import edit
 from tests.project import TODAY, Project
 
 

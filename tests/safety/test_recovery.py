@@ -7,9 +7,9 @@ from pathlib import PureWindowsPath
 
 import pytest
 
-from muse_cli.actions.upkeep.archive import archive
-from muse_cli.workspace import clock, local, trust
-from muse_cli.workspace.caches.catalog import Catalog
+from muse_cli.store import clock, local, trust
+from muse_cli.store.index.catalog import Catalog
+from muse_cli.work.archive import archive
 from tests.project import TODAY, Project
 
 BYE = ["bye", "build", "-m", "Over", "--state", "Newstate"]

@@ -241,7 +241,7 @@ def _finish(process, streams):
 
 def _serve():
     import muse_cli
-    from muse_cli.text.markdown.document import parse
+    from muse_cli.markdown.document import parse
     from muse_cli.text.patterns import lazy
 
     sys.dont_write_bytecode = True

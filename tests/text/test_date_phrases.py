@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from muse_cli.text.recall.date_phrases import find_period
+from muse_cli.text.date_phrases import find_period
 
 FRIDAY = date(2026, 3, 20)
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from muse_cli.text.recall.query import parse_query
-from muse_cli.text.recall.search_terms import TERM_PUNCTUATION, index_terms
-from muse_cli.text.recall.stems import stem
+from muse_cli.recall.query import parse_query
+from muse_cli.text.search_terms import TERM_PUNCTUATION, index_terms
+from muse_cli.text.stems import stem
 
 
 @pytest.mark.parametrize(

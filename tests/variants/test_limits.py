@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from muse_cli.cli.bye import MAX_INPUT_BYTES
-from muse_cli.text.markdown.document import MAX_LINE_CHARACTERS, MAX_NESTING, parse
-from muse_cli.text.memory.items import read_mentions
-from muse_cli.workspace.reading import MAX_FILE_BYTES, MAX_FILE_LINES
+from muse_cli.markdown.document import MAX_LINE_CHARACTERS, MAX_NESTING, parse
+from muse_cli.memory.items import read_mentions
+from muse_cli.store.reading import MAX_FILE_BYTES, MAX_FILE_LINES
 from tests.project import MUSE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit -v and FIFOs")

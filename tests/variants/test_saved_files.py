@@ -5,14 +5,14 @@ import unicodedata
 import pytest
 
 from muse_cli.errors import MuseError
-from muse_cli.text.markdown.document import parse
-from muse_cli.text.memory.directives import read_copies
-from muse_cli.text.memory.handoff import Handoff, read_handoff
-from muse_cli.text.memory.item_edits import close_items
-from muse_cli.text.memory.items import read_mentions
-from muse_cli.text.memory.l0 import read_l0
-from muse_cli.workspace.config import Config, parse_config, parse_paths
-from muse_cli.workspace.reading import decode
+from muse_cli.handoff.fields import Handoff, read_handoff
+from muse_cli.markdown.document import parse
+from muse_cli.memory.directives import read_copies
+from muse_cli.memory.item_edits import close_items
+from muse_cli.memory.items import read_mentions
+from muse_cli.memory.l0 import read_l0
+from muse_cli.store.config import Config, parse_config, parse_paths
+from muse_cli.store.reading import decode
 
 ROLES = ["build", "qa"]
 MEMORY = (

@@ -1,1 +1,0 @@
-"""What muse does inside a coding agent, at each of its events."""

@@ -1,1 +1,0 @@
-"""Seeing the context, and tuning it."""

@@ -1,1 +1,0 @@
-"""Keeping the memory true and small."""

@@ -1,0 +1,1 @@
+"""`resume`: `material` goes in, `plan` ranks it, `budget` chooses, and `layout` arranges it."""

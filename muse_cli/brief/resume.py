@@ -1,0 +1,245 @@
+"""`muse resume`: the least context that lets a role carry on."""
+
+from collections.abc import Collection, Mapping
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+from muse_cli.brief.budget import Limits
+from muse_cli.brief.git_news import git_news
+from muse_cli.brief.material import Alert, Material, Omission, Past, Source
+from muse_cli.brief.packing import pack
+from muse_cli.brief.past import past_of
+from muse_cli.errors import UsageError
+from muse_cli.memory.directive_states import Share
+from muse_cli.memory.entries import Entry
+from muse_cli.memory.item_states import Item
+from muse_cli.memory.l0 import StatusLine, status_line
+from muse_cli.memory.l0_findings import judge_l0
+from muse_cli.memory.pieces import HIDDEN
+from muse_cli.store import counters, sessions
+from muse_cli.store.git import Git
+from muse_cli.store.host_session import host_session_id
+from muse_cli.store.index.catalog import Catalog, Summary
+from muse_cli.store.index.tables import Progress
+from muse_cli.store.roles import choose_role
+from muse_cli.store.sources import constitution_paths
+from muse_cli.store.workspace import Workspace
+from muse_cli.text.safe import count, one_line, printable, shell_word
+from muse_cli.text.tokens import estimate_tokens
+from muse_cli.work.agenda import agenda_of, recent_days
+
+
+class Tokens(NamedTuple):
+    budget: int | None
+    used: int
+    full_load: int
+
+
+class Brief(NamedTuple):
+    role: str
+    latest_tag: str | None
+    text: str
+    prefix: str
+    l0: list[StatusLine]
+    open_items: list[Item]
+    directives: list[Share]
+    warnings: list[Alert]
+    omitted: list[Omission]
+    tokens: Tokens
+
+    def public(self) -> dict[str, Any]:
+        from hashlib import sha256
+
+        fields = self._asdict()
+        fields["prefix_sha256"] = sha256(fields.pop("prefix").encode()).hexdigest()
+        return fields
+
+
+def resume(
+    workspace: Workspace,
+    role: str | None,
+    now: datetime,
+    *,
+    budget: int | None = None,
+    max_bytes: int | None = None,
+    full: bool = False,
+    loaded: Collection[str] = (),
+    loaded_lines: Mapping[str, int] | None = None,
+    host_id: str | None = None,
+    opens_session: bool = True,
+    seconds: float | None = None,
+    progress: Progress | None = None,
+) -> Brief:
+    """`seconds` bounds a first reading of logs.
+
+    The host itself sends the `loaded` files, and of others their first `loaded_lines`.
+    """
+    if (budget is not None and budget < 1) or (max_bytes is not None and max_bytes < 1):
+        raise UsageError("usage", "a limit must be above 0", "Use --full for no limit.")
+    host_id = host_session_id() if host_id is None else host_id
+    role = choose_role(workspace, role, now, host_id=host_id)
+    limits = Limits() if full else Limits(budget or workspace.config.budget, max_bytes)
+    git = Git(workspace)
+    git.prefetch(branches=True)
+    with Catalog(workspace, seconds=seconds, progress=progress) as catalog:
+        material = _gather(catalog, git, role, now, loaded, host_id)
+        if loaded_lines:
+            rest = [_after(one, loaded_lines.get(one.path, 0)) for one in material.constitution]
+            material = material._replace(constitution=rest)
+        full_load = _full_load(catalog, role, now)
+    if opens_session:
+        sessions.open_session(workspace, git, role, host_id, now)
+    git.close()
+    layout = pack(material, limits)
+    tokens = Tokens(limits.tokens, estimate_tokens(layout.text), full_load)
+    if opens_session:
+        counters.count_brief(workspace, role, host_id, tokens, limits.size, loaded)
+    return Brief(
+        role=role,
+        latest_tag=git.latest_tag.name if git.latest_tag else None,
+        text=layout.text,
+        prefix=layout.prefix,
+        l0=material.status_lines,
+        open_items=layout.items,
+        directives=layout.directives,
+        warnings=material.alerts,
+        omitted=layout.omitted,
+        tokens=tokens,
+    )
+
+
+def _gather(
+    catalog: Catalog, git: Git, role: str, now: datetime, loaded: Collection[str], host_id: str
+) -> Material:
+    workspace = catalog.workspace
+    today = now.date().isoformat()
+    summaries = catalog.summaries()
+    past = past_of(catalog, role, git.branch, today)
+    elsewhere = {entry.branch for entry in past.other_branches}
+    if elsewhere and git.head and (gone := elsewhere - git.branches()):  # merged, then deleted
+        past = past_of(catalog, role, git.branch, today, sorted(gone))
+    agenda = agenda_of(catalog, role, today, past.handoff)
+    instructions = {
+        path: Source(path, catalog.pieces(path)) for path in constitution_paths(workspace)
+    }
+    sent = [source.pieces for path, source in instructions.items() if path in loaded]
+    git_changes = git_news(workspace, git, role, past.handoff)
+    alerts = _l0_alerts(workspace, summaries, git, role)
+    alerts += _unfinished_session(workspace, git, role, host_id, past)
+    if catalog.unread:
+        later = f"muse resume {shell_word(role)} reads them all"
+        alerts.append(
+            Alert("unread", f"{count(catalog.unread, 'older log')} not read yet: {later}.")
+        )
+    alerts += [
+        Alert(code, one_line(text)) for code, text in (*workspace.notices, *catalog.faults())
+    ]
+    return Material(
+        role=printable(role),
+        constitution=[source for source in instructions.values() if source.pieces not in sent],
+        status_lines=[
+            status_line(name, path, summaries[path].l0 if path in summaries else None)
+            for name, path in workspace.roles.items()
+        ],
+        role_file=Source(workspace.roles[role], catalog.pieces(workspace.roles[role])),
+        past=past,
+        handoff_age=_age(past.handoff, now) if past.handoff else "",
+        git_changes=git_changes,
+        items=agenda.items,
+        handoff_steps=agenda.from_handoff,
+        unlisted_items=agenda.unlisted,
+        other_roles_items=agenda.other_roles,
+        directives=catalog.waiting_directives(role),
+        alerts=alerts,
+        position=_position(git, now),
+    )
+
+
+def _after(source: Source, lines: int) -> Source:
+    """Without its first lines, save the headings and items that the rest stands under."""
+    first = next((one for one in source.pieces if one.end_line > lines), None)
+    above, parent = set(), first.parent if first else -1
+    while parent >= 0:
+        above.add(parent)
+        parent = source.pieces[parent].parent
+    pieces = [
+        piece if piece.end_line > lines or index in above else piece._replace(grade=HIDDEN)
+        for index, piece in enumerate(source.pieces)
+    ]
+    return source._replace(pieces=pieces)
+
+
+def _l0_alerts(
+    workspace: Workspace, summaries: dict[str, Summary], git: Git, role: str
+) -> list[Alert]:
+    """Every stale line, and the other errors of the role's own."""
+    return [
+        Alert(finding.code, printable(finding.message))
+        for name, path in workspace.roles.items()
+        if path in summaries
+        for finding in judge_l0(summaries[path].l0, path, git.latest_tag)
+        if finding.code == "stale" or (name == role and finding.level == "error")
+    ]
+
+
+def _unfinished_session(
+    workspace: Workspace, git: Git, role: str, host_id: str, past: Past
+) -> list[Alert]:
+    """Work that no handoff describes: after a crash, or a forgotten `bye`."""
+    own = sessions.find_session(workspace, role, host_id) if past.checkpoints and host_id else None
+    going_on = own.mark if own and own.is_open and own.host_id == host_id else None
+    if entry := next((one for one in past.checkpoints if one.mark != going_on), None):
+        message = f"The session of {entry.date} {entry.time} left no handoff, only {entry.ref}."
+        return [Alert("no-handoff", message)]
+    for session in sessions.load_sessions(workspace):
+        if session.role == role and session.resumed:
+            is_this_one = bool(host_id) and session.host_id == host_id
+            if (
+                session.is_open
+                and not is_this_one
+                and sessions.has_new_work(workspace, git, session)
+            ):
+                began = datetime.fromtimestamp(session.started).strftime("%Y-%m-%d %H:%M")
+                message = f"The session begun {began} made changes, but ran no `muse bye`."
+                if host_id and session.host_id:
+                    message += " It may still be running."
+                return [Alert("no-handoff", message)]
+            if not is_this_one:
+                break
+    return []
+
+
+def _age(entry: Entry, now: datetime) -> str:
+    days = (now.date() - date.fromisoformat(entry.date)).days
+    if days < 0:
+        return f"dated {entry.date}"
+    return {0: "today", 1: "yesterday"}.get(days, f"{days} days ago")
+
+
+def _position(git: Git, now: datetime) -> str:
+    where = (
+        f"branch {git.branch}"
+        if git.branch
+        else f"detached at {git.head[:7]}"
+        if git.head
+        else "no git"
+    )
+    tag = (
+        f"latest tag {git.latest_tag.name}"
+        if git.latest_tag
+        else "no version tag, so staleness is unknown"
+    )
+    return printable(f"{now:%Y-%m-%d %H:%M}, {where}, {tag}")
+
+
+def _full_load(catalog: Catalog, role: str, now: datetime) -> int:
+    """The constitution, all role files and the recent logs."""
+    today = now.date().isoformat()
+    workspace = catalog.workspace
+    logs = [
+        tokens
+        for day in recent_days(catalog, role, today)
+        for (tokens,) in catalog.rows("SELECT tokens FROM facts WHERE date = ?", (day,))
+    ]
+    files = (*constitution_paths(workspace), *workspace.roles.values())
+    return sum(logs) + sum(map(catalog.tokens, files))

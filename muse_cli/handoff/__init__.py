@@ -1,0 +1,1 @@
+"""The end of a session: `bye`, checkpoints and the L0 lines."""

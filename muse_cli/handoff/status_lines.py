@@ -1,0 +1,214 @@
+"""`muse l0`: listing, setting, checking and mending the status lines."""
+
+import os
+from datetime import datetime
+from typing import NamedTuple
+
+from muse_cli.errors import MuseError, UsageError
+from muse_cli.memory.findings import Finding
+from muse_cli.memory.l0 import (
+    StatusLine,
+    fit,
+    fresh_l0,
+    read_l0,
+    remove_extra_l0,
+    status_line,
+    with_version,
+    write_l0,
+)
+from muse_cli.memory.l0_findings import judge_l0
+from muse_cli.store.drafts import Change, Draft, edit
+from muse_cli.store.git import Git
+from muse_cli.store.reading import decode
+from muse_cli.store.roles import implied_role, known_role
+from muse_cli.store.workspace import Workspace, is_role_file
+from muse_cli.text.safe import shell_word
+from muse_cli.text.versions import Tag
+from muse_cli.text.words import fold
+
+
+class Lines(NamedTuple):
+    l0: list[StatusLine]
+
+
+class Rewrite(NamedTuple):
+    role: str
+    before: str | None
+    after: str
+    changes: tuple[Change, ...] = ()
+
+
+class Check(NamedTuple):
+    ok: bool
+    latest_tag: str | None
+    findings: list[Finding]
+    remedies: list[str]  # the commands that mend a refusal, in order
+    fixed: tuple[Rewrite, ...] = ()
+    changes: tuple[Change, ...] = ()
+
+
+def list_l0(workspace: Workspace) -> Lines:
+    lines = []
+    for role, path in workspace.roles.items():
+        try:
+            l0 = read_l0(workspace.read(path) or "")
+        except MuseError as error:
+            workspace.warn_of(error)
+            l0 = None
+        lines.append(status_line(role, path, l0))
+    return Lines(lines)
+
+
+def set_l0(
+    workspace: Workspace,
+    name: str,
+    now: datetime,
+    priority: str | None,
+    status: str | None,
+    *,
+    dry_run: bool = False,
+) -> Rewrite:
+    """Also raises the version to the latest tag. Words that go are kept in today's log."""
+    from muse_cli.handoff.l0_refresh import refresh_l0
+    from muse_cli.work.writing import keep_in_log, kept_l0_lines, new_text
+
+    role = known_role(workspace, name)
+    path, tag = workspace.roles[role], Git(workspace).latest_tag
+    priority, status = (text and new_text(workspace, text) for text in (priority, status))
+
+    def plan(draft: Draft) -> Rewrite:
+        old = read_l0(draft.read(path))
+        words, kept = refresh_l0(
+            (old and old.text) or fresh_l0(tag),
+            tag.version if tag else None,
+            priority,
+            status,
+            None,
+        )
+        keep_in_log(workspace, draft, now, role, kept_l0_lines(kept))
+        draft.write(path, write_l0(draft.read(path), words))
+        return Rewrite(role, old.text if old else None, words)
+
+    rewrite, changes = edit(workspace, plan, dry_run=dry_run)
+    return rewrite._replace(changes=changes)
+
+
+def check_l0(
+    workspace: Workspace,
+    now: datetime,
+    *,
+    only: str | None = None,
+    staged: bool = False,
+    strict: bool = False,
+    fix: bool = False,
+    dry_run: bool = False,
+) -> Check:
+    if dry_run and not fix:
+        raise UsageError("usage", "--dry-run goes with --fix", "The check alone changes nothing.")
+    git = Git(workspace)
+    roles = {
+        role: workspace.roles[role]
+        for role in ([known_role(workspace, only)] if only else workspace.roles)
+    }
+    tag = git.latest_tag
+    fixed, changes = _fix(workspace, roles, tag, now, dry_run) if fix else ((), ())
+    if staged:
+        findings, remedies = _check_staged(workspace, git, roles, now, strict)
+    else:
+        findings = [one for path in roles.values() for one in _judge_disk(workspace, path, tag)]
+        if dry_run:
+            findings = [one for one in findings if one.code in ("ahead", "unreadable")]
+        remedies = list(
+            dict.fromkeys(
+                one.fix for one in findings if one.fix and (strict or one.level == "error")
+            )
+        )
+    ok = not any(strict or finding.level == "error" for finding in findings)
+    return Check(ok, tag.name if tag else None, findings, remedies, fixed, changes)
+
+
+def _judge_disk(workspace: Workspace, path: str, tag: Tag | None) -> list[Finding]:
+    try:
+        return judge_l0(read_l0(workspace.read(path) or ""), path, tag)
+    except MuseError as error:
+        return [_unreadable(path, error)]
+
+
+def _unreadable(path: str, error: MuseError) -> Finding:
+    return Finding("unreadable", "error", path, 1, error.message, error.hint)
+
+
+def _check_staged(
+    workspace: Workspace, git: Git, roles: dict[str, str], now: datetime, strict: bool
+) -> tuple[list[Finding], list[str]]:
+    """Judge what is about to be committed. Nobody is blocked by a colleague's role."""
+    folder = (workspace.root / ".muse").relative_to(workspace.top_of_root).as_posix()
+    blobs = {
+        f".muse/{name}": blob
+        for path, blob in git.staged_files(folder).items()
+        if is_role_file(name := path.removeprefix(folder + "/"))
+    }
+    changed = {".muse/" + path.removeprefix(folder + "/") for path in git.staged_changes(folder)}
+    current = fold(implied_role(workspace, now) or "build")
+    on_index_only = blobs.keys() - workspace.roles.values()
+    findings, remedies, to_add = [], [], []
+    for path in sorted({*roles.values(), *on_index_only}):
+        role = fold(path.removeprefix(".muse/")[:-3])
+        if path in blobs:
+            found = _judge_blob(git, path, blobs[path])
+        else:
+            found = _judge_disk(workspace, path, git.latest_tag)
+        if role != current and path not in changed:
+            found = [finding._replace(level="warning") for finding in found]
+        findings += found
+        if any(one.fix and (strict or one.level == "error") for one in found):
+            if any(one.fix for one in _judge_disk(workspace, path, git.latest_tag)):
+                remedies.append(f"muse l0 check --fix --role {shell_word(role)}")
+            if path in blobs:
+                to_add.append(
+                    shell_word(os.path.relpath(workspace.locate(path)).replace(os.sep, "/"))
+                )
+    return findings, remedies + [f"git add {' '.join(to_add)}"] * bool(to_add)
+
+
+def _judge_blob(git: Git, path: str, blob: str) -> list[Finding]:
+    try:
+        text = decode(git.run("cat-file", "blob", blob) or b"", path).text
+    except MuseError as error:
+        return [_unreadable(path, error)]
+    return judge_l0(read_l0(text), path, git.latest_tag)
+
+
+def _fix(
+    workspace: Workspace, roles: dict[str, str], tag: Tag | None, now: datetime, dry_run: bool
+) -> tuple[tuple[Rewrite, ...], tuple[Change, ...]]:
+    from muse_cli.work.writing import keep_in_log, kept_l0_lines
+
+    def plan(draft: Draft) -> tuple[Rewrite, ...]:
+        mended = {}
+        for role, path in roles.items():
+            if all(
+                one.code in ("ahead", "unreadable") for one in _judge_disk(workspace, path, tag)
+            ):
+                continue
+            old = read_l0(draft.read(path))
+            text, kept = remove_extra_l0(draft.read(path))
+            whole = (old and old.text) or fresh_l0(tag)
+            whole = with_version(whole, tag.version) if tag else whole
+            words = fit(whole)
+            keep_in_log(
+                workspace,
+                draft,
+                now,
+                role,
+                kept_l0_lines([old.text] * (words != whole) + kept if old else []),
+            )
+            mended[path] = (
+                write_l0(text, words, move_home=True),
+                Rewrite(role, old.text if old else None, words),
+            )
+        for path, (text, _) in mended.items():
+            draft.write(path, text)
+        return tuple(rewrite for _, rewrite in mended.values())
+
+    return edit(workspace, plan, dry_run=dry_run)

@@ -1,0 +1,1 @@
+"""The coding agents: facts about each, installing into them, and their events."""

@@ -1,0 +1,155 @@
+"""`muse install` and `muse uninstall`: the hosts, all or nothing, and git."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+from shutil import which
+from typing import NamedTuple
+
+from muse_cli.errors import MuseError, UsageError, nearest
+from muse_cli.hosts.install_parts import HostParts, Part
+from muse_cli.hosts.originals import Originals
+from muse_cli.hosts.table import HOSTS, Host
+from muse_cli.setup.git_hooks import install_git
+from muse_cli.store.drafts import Change, Draft, edit, remove_empty_folders
+from muse_cli.store.workspace import Workspace, project_folder
+from muse_cli.text.safe import shorten
+
+TARGETS = ("git", *HOSTS)
+NOT_ON_PATH = "`muse` is not on the PATH, so the hooks will do nothing"
+PUT_ON_PATH = "Install it with pipx or `uv tool`, or start your agent where it is on the PATH."
+NO_SDK = "the MCP server cannot start without its SDK"
+GET_SDK = "pip install '/path/to/muse[mcp]'"
+
+
+class Installation(NamedTuple):
+    targets: list[str]
+    notes: list[str]  # what the user should know, or still has to do
+    changes: tuple[Change, ...]
+
+
+def known_targets(names: Sequence[str]) -> list[str]:
+    for name in names:
+        if name.lower() not in TARGETS:
+            hint = f"The nearest is {nearest(name, TARGETS)[0]}. All: {', '.join(TARGETS)}."
+            raise UsageError("usage", f"there is no target {shorten(name, 40)!r}", hint)
+    return [target for target in TARGETS if target in map(str.lower, names)]
+
+
+def install(
+    workspace: Workspace,
+    targets: Sequence[str],
+    *,
+    remove: bool = False,
+    mcp: bool | None = None,
+    stop: bool | None = None,
+    dry_run: bool = False,
+) -> Installation:
+    """With None for `mcp` or `stop`, that stays as it is."""
+    targets = known_targets(targets)
+    hosts = [HOSTS[name] for name in targets if name in HOSTS]
+    if not hosts and (mcp or stop):
+        raise UsageError("usage", "--mcp and --stop are for agents", "Name one, as in: claude")
+
+    def plan(draft: Draft) -> _Installer:
+        installer = _Installer(workspace, draft)
+        if remove:
+            installer.remove(hosts)
+        else:
+            installer.add(hosts, mcp, stop)
+        return installer
+
+    notes: list[str] = []
+    changes: tuple[Change, ...] = ()
+    if "git" in targets:
+        edit(workspace, plan, dry_run=True)  # if a host refuses, git's hook stays as it is too
+        git = install_git(workspace, remove=remove, dry_run=dry_run)
+        notes, changes = list(git.notes), git.changes
+    if hosts:
+        installer, host_changes = edit(workspace, plan, dry_run=dry_run)
+        notes, changes = notes + installer.notes, changes + host_changes
+        if not dry_run:
+            installer.originals.save()
+            gone = [change.path for change in host_changes if change.action == "deleted"]
+            remove_empty_folders(map(workspace.locate, gone), project_folder(workspace))
+    return Installation(targets, list(dict.fromkeys(notes)), changes)
+
+
+class _Installer:
+    def __init__(self, workspace: Workspace, draft: Draft) -> None:
+        self.workspace = workspace
+        self.draft = draft
+        self.originals = Originals(workspace)
+        self.notes: list[str] = []
+
+    def add(self, hosts: Sequence[Host], mcp: bool | None, stop: bool | None) -> None:
+        for host in hosts:
+            parts = HostParts(self.workspace, self.draft, host)
+            before = parts.read(parts.hook_path)
+            for part in parts.standard(stop=parts.has_stop() if stop is None else stop):
+                self.put(parts, part)
+            if mcp is not None:
+                (self.put if mcp else self.take)(parts, parts.server())
+            if parts.read(parts.hook_path) != before:
+                self.notes += [f"{host.title}: {step}" for step in host.steps]
+        self.drop_spare_blocks()
+        if not which("muse"):
+            self.notes.append(f"{NOT_ON_PATH}. {PUT_ON_PATH}")
+        if mcp and not find_spec("mcp"):
+            self.notes.append(f"Run `{GET_SDK}`: {NO_SDK}.")
+
+    def drop_spare_blocks(self) -> None:
+        """Unless some host reads that file, and not its imports."""
+        every = (HostParts(self.workspace, self.draft, host) for host in HOSTS.values())
+        spares = [(parts, parts.spare_block()) for parts in every if parts.is_installed()]
+        needed = {parts.real_path(parts.block_path()) for parts, spare in spares if not spare}
+        for parts, spare in spares:
+            if spare and parts.real_path(spare.path) not in needed:
+                self.take(parts, spare)
+
+    def remove(self, hosts: Sequence[Host]) -> None:
+        """Hosts share skills and instruction files. Those stay while another host needs them."""
+        needed = set()
+        for other in HOSTS.values():
+            parts = HostParts(self.workspace, self.draft, other)
+            if other not in hosts and parts.is_installed():
+                needed |= {parts.real_path(part.path) for part in parts.standard(stop=False)}
+        for host in hosts:
+            parts = HostParts(self.workspace, self.draft, host)
+            every = [*parts.standard(stop=False)[:-1], *parts.blocks_anywhere()]
+            for part in (parts.server(), *every):
+                if parts.real_path(part.path) not in needed and self.may_hold(parts, part):
+                    self.take(parts, part)
+
+    def may_hold(self, parts: HostParts, part: Part) -> bool:
+        """A fault in a file that muse never wrote to is no reason to refuse."""
+        with suppress(MuseError):
+            return part.path == parts.hook_path or "muse" in parts.read(part.path)
+        return False
+
+    def put(self, parts: HostParts, part: Part) -> None:
+        old = parts.read(part.path)
+        new = part.put(old)
+        if new != old:
+            if part.take(old) == old:
+                original = old if self.draft.exists(part.path) else None
+                self.originals.remember(parts.real_path(part.path), part.take(new), original)
+            self.draft.write(part.path, new)
+        self.mention_users_own(part, new)
+
+    def take(self, parts: HostParts, part: Part) -> None:
+        old = parts.read(part.path)
+        new = part.take(old)
+        if new != old:
+            restored = self.originals.restore(parts.real_path(part.path), new)
+            # Deleting would take away the user's link, and leave what it leads to.
+            if restored is None and not self.workspace.locate(part.path).is_symlink():
+                self.draft.delete(part.path)
+            else:
+                blank = "{}\n" * part.path.endswith(".json")
+                self.draft.write(part.path, blank if restored is None else restored)
+        self.mention_users_own(part, new)
+
+    def mention_users_own(self, part: Part, text: str) -> None:
+        if part.is_users(text):
+            self.notes.append(f"{part.path} has your own version of {part.what}, which stays.")

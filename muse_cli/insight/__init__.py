@@ -1,0 +1,1 @@
+"""Looking at the memory: `status`, `context`, `stats`, `triage` and `doctor`."""

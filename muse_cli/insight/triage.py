@@ -1,0 +1,126 @@
+"""`muse triage`: the problems in the logs, grouped by pattern."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from muse_cli.errors import MuseError
+from muse_cli.memory.entries import Statement
+from muse_cli.memory.lessons import read_lessons
+from muse_cli.store.index.catalog import Catalog
+from muse_cli.store.roles import known_role
+from muse_cli.store.sources import lessons_path
+from muse_cli.store.workspace import Workspace
+from muse_cli.text.ages import first_day
+from muse_cli.text.grouping import Group, group_by_pattern
+from muse_cli.text.safe import count, shell_word, shorten
+from muse_cli.text.secrets import mask_secrets
+from muse_cli.text.words import terms, words_key
+from muse_cli.work.history import archived_statements
+
+_RECURRING_COUNT = 3
+_MOST_ONE_OFFS = 20
+
+
+class Problem(NamedTuple):
+    text: str
+    date: str
+    path: str
+    line: int
+
+
+class Pattern(NamedTuple):
+    pattern: str
+    count: int  # type: ignore[assignment]  # the JSON key; it hides tuple.count
+    dates: list[str]
+    samples: list[Problem]  # the first and the latest
+    suggestion: str | None  # a command, if it keeps recurring and no lesson covers it
+
+
+class Triage(NamedTuple):
+    total: int
+    groups: list[Pattern]  # the commonest first
+    needs_review: list[Problem]  # one-offs, newest first
+
+
+def triage(
+    workspace: Workspace, now: datetime, *, role: str | None = None, since: str | None = None
+) -> Triage:
+    day = first_day(since, now.date())
+    roles = (known_role(workspace, role), "") if role is not None else None
+    with Catalog(workspace) as catalog:
+        statements = catalog.statements("kind = 'issue'")
+    statements += [one for one in archived_statements(workspace) if one.kind == "issue"]
+    problems = [
+        _problem(one)
+        for one in statements
+        if one.holds and one.date >= day and (not roles or one.role in roles)
+    ]
+    problems.sort(key=lambda problem: problem.date, reverse=True)
+    groups = group_by_pattern(problems, lambda problem: problem.text)
+    lessons = _lesson_terms(workspace)
+    patterns = [_pattern(group, lessons) for group in groups if len(group.members) > 1]
+    one_offs = [group.members[0] for group in groups if len(group.members) == 1]
+    return Triage(len(problems), sorted(patterns, key=lambda pattern: -pattern.count), one_offs)
+
+
+def _problem(statement: Statement) -> Problem:
+    return Problem(mask_secrets(statement.text)[0], statement.date, statement.path, statement.line)
+
+
+def _lesson_terms(workspace: Workspace) -> list[frozenset[str]]:
+    try:
+        lessons = read_lessons(workspace.read(lessons_path(workspace)) or "")
+    except MuseError as error:
+        workspace.warn_of(error)
+        return []
+    return [terms(words_key(lesson.text)) for lesson in lessons if lesson.holds]
+
+
+def _pattern(group: Group[Problem], lessons: list[frozenset[str]]) -> Pattern:
+    members = group.members
+    dates = sorted({problem.date for problem in members})
+    latest = members[0]
+    first = next((one for one in reversed(members) if one.text != latest.text), members[-1])
+    common = frozenset.intersection(*(terms(words_key(one.text)) for one in (first, latest)))
+    is_known = any(len(common & lesson) >= 0.75 * len(common) > 0 for lesson in lessons)
+    suggestion = None
+    if len(members) >= _RECURRING_COUNT and not is_known:
+        suggestion = (
+            f"muse remember --kind lesson {shell_word('Recurs: ' + shorten(latest.text, 120))}"
+        )
+    return Pattern(group.pattern, len(members), dates, [first, latest], suggestion)
+
+
+def triage_text(triage: Triage) -> str:
+    if not triage.total:
+        return "The logs record no problems."
+    lines = [
+        f"{count(triage.total, 'problem')}: {count(len(triage.groups), 'pattern')}, "
+        f"{count(len(triage.needs_review), 'one-off')}."
+    ]
+    for group in triage.groups[:_MOST_ONE_OFFS]:
+        lines += _pattern_lines(group)
+    if triage.needs_review:
+        lines += ["", "Needs review:"]
+        lines += [
+            f"  {shorten(one.text, 160)} ({one.path}:{one.line})"
+            for one in triage.needs_review[:_MOST_ONE_OFFS]
+        ]
+    if max(len(triage.groups), len(triage.needs_review)) > _MOST_ONE_OFFS:
+        lines.append(
+            f"Each list stops at {_MOST_ONE_OFFS}; --json has all, and --since narrows them."
+        )
+    return "\n".join(lines)
+
+
+def _pattern_lines(group: Pattern) -> list[str]:
+    dates = (
+        ", ".join(group.dates)
+        if len(group.dates) < 4
+        else f"{len(group.dates)} days, {group.dates[0]} to {group.dates[-1]}"
+    )
+    lines = ["", f"{group.count}× {shorten(group.pattern, 160)} ({dates})"]
+    lines += [f"  {shorten(one.text, 160)} ({one.path}:{one.line})" for one in group.samples]
+    return lines + [f"  Keep the lesson, with its cure: {group.suggestion}"] * bool(
+        group.suggestion
+    )

@@ -1,0 +1,1 @@
+"""The model: what memory files mean, and edits to them. Pure."""

@@ -1,0 +1,275 @@
+"""What a heading or bold label says about the text under it."""
+
+from collections.abc import Collection, Iterator
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from muse_cli.markdown.document import Block, Document
+from muse_cli.markdown.typed import is_label, visible
+from muse_cli.memory.markers import has_marker
+from muse_cli.text.patterns import lazy
+from muse_cli.text.words import fold
+
+# A tag with one of these names is a role's even where that role has no file.
+USUAL_ROLES = ("build", "qa", "growth", "gm", "strategy", "ops", "research", "fundraise")
+
+_TAGGED_CHARACTERS = 4000  # how far into a line a tag is looked for
+_TOPIC_WORDINGS = {
+    "next": (
+        r"(?:immediate |suggested |recommended |possible |for (?:the )?(?=next [stw]))?next"
+        r"(?:[ -](?:steps?|actions?|up|time|week|tasks?|priorities|moves"
+        r"|session(?: goals?| plans?| priorities| tasks| to-?dos?)?))?|up next|what(?:'?s| is) next"
+        r"|(?:still )?pending(?: items| tasks| work| actions| follow[ -]?ups?| tomorrow)?"
+        r"|(?:open |remaining |pending )?to[ -]?do(?:'?s| list| items)?(?: tomorrow| next)?"
+        r"|open (?:items|tasks|work|loops|threads|action items|follow[ -]?ups)"
+        r"|remaining(?: work| tasks| items| steps)?|what'?s left|left to do"
+        r"|(?:plans? )?(?:for )?tomorrow(?:'s)?(?: focus| plans?| priorities| tasks)?"
+        r"|follow[ -]?ups?(?: items| actions| needed| tasks)?"
+        r"|action items|still (?:open|to do)|backlog|future work|not (?:yet )?done(?: yet)?"
+        r"|outstanding(?: items| tasks| work)?|unfinished(?: work| tasks| items| business)?"
+        r"|(?:下一?步|后续|後續|接下来)"
+        r"(?:立即|具体)?(?:计划|計[劃畫]|行[动動]|工作|任[务務]|建[议議]|步[骤驟]|事[项項]|待[办辦]|跟进|安排|要做的?){0,2}"
+        r"|(?:今日|明[日天]|当前|剩余|遗留|下次)?待[办辦](?:事项|事項|任务|清单|列表)?"
+        r"|(?:待完成|未完成|待[处處]理|待跟[进進])(?:的?(?:事[项項]|任[务務]|工作))?|剩余(?:工作|任务)"
+        r"|(?:明[日天]|下次|下周)的?(?:工作)?(?:计划|計[劃畫]|重[点點]|任[务務]|安排|要做的?|继续)"
+        r"|(?:次回?|今後|明日)の(?:ステップ|アクション|タスク|予定|作業|todo)"
+        r"|次ステップ|未着手"
+        r"|ネクスト(?:アクション|ステップ)|(?:次回|次に|明日)?やる(?:べき)?こと(?:リスト)?"
+        r"|未完了(?:の?(?:タスク|事項))?|残り?の?(?:タスク|作業)"
+        r"|(?:다음|향후|후속|남은|내일|미완료) ?(?:단계|작업|할 ?일|계획|조치|액션|스텝)"
+        r"|(?:해야 )?할 ?일(?: 목록)?"
+        r"|(?:следующие|дальнейшие) (?:шаги|действия|задачи)|следующий шаг|что дальше"
+        r"|(?:планы? |задачи )?на завтра|(?:что )?осталось(?: сделать)?|(?:нужно|надо) сделать"
+        r"|открытые задачи"
+        r"|próximos pas+os|nächste schritte|prochaines étapes"
+    ),
+    "done": (
+        r"(?:work |tasks? |recently )?(?:completed?|done|finished|shipped|accomplished)"
+        r"(?: today| work| tasks| items| this session)?"
+        r"|accomplishments|what (?:was done|(?:i|we) (?:did|finished|completed|shipped))"
+        r"|(?:今日|今天|本次)?已?完成(?:的?(?:事项|工作|任务|内容|里程碑))?"
+        r"|完了(?:した)?(?:タスク|事項|こと)?"
+        r"|(?:今日)?やったこと|(?:오늘 )?(?:완료(?:[된한]? ?(?:작업|항목|사항))?|한 일)"
+        r"|(?:что )?(?:сделано|выполнено|завершено)|выполненные задачи|erledigt|terminé"
+    ),
+    "decision": (
+        r"(?:key |technical |design )?decisions?(?: made| log)?|decided"
+        r"|(?:关键|重要|技术)?(?:决策|决定|決策)(?:记录)?"
+        r"|決定(?:事項)?|(?:주요 )?결정(?: ?사항)?|(?:принятые |ключевые )?решени[яе]"
+    ),
+    "rejected": (
+        r"(?:tried (?:and|&) )?rejected(?: options| ideas| approaches| alternatives)?"
+        r"|ruled out|dead ends|what didn'?t work|failed approaches"
+        r"|[被已]?否[决決](?:的?方案)?|放弃的方案"
+        r"|却下(?:した案)?"
+        r"|기각|отклонено"
+    ),
+    "issue": (
+        r"(?:known |open )?(?:issues?|problems?|bugs?|errors?|failures?|blockers?|blocked"
+        r"|incidents?|still (?:broken|failing))"
+        r"(?: found| encountered| hit)?|gotchas"
+        r"|(?:遇到的?|发现的?|已知|遗留)?(?:问题|問題)(?:记录|点)?"
+        r"|踩坑(?:记录)?|阻塞|错误(?:信息)?|故障|課題|문제(?:점)?|이슈|проблем[аы]|ошибк[аи]"
+    ),
+    "notes": (
+        r"notes?|context|background|references?|links|resources|misc|summary"
+        r"|lessons?(?: learned)?|learnings"
+        r"|备注|说明|背景|总结|用户反馈|跨对话上下文|メモ|메모|заметки"
+    ),
+    "git": r"git|files (?:changed|modified)",
+    "state": (
+        r"(?:current |project |latest )?(?:state|status)|current (?:focus|version|sprint|work)|now"
+        r"|in progress|where we are|(?:当前|目前|项目|最新|當前)?(?:状态|狀態|现状|进度|进展)"
+        r"|当前(?:版本|重点)"
+        r"|进行中|現在の(?:状態|状況)|現状|현재 ?상[태황]|текущее состояние|текущий статус|статус"
+    ),
+}
+_TOPIC = lazy(
+    "(?:"
+    + "|".join(f"(?P<{topic}>{wordings})" for topic, wordings in _TOPIC_WORDINGS.items())
+    + r")(?:$|\s*[(:/&,—–【\[、与和]| - | (?:for|and) |[^\w\s.'-]| [^\w\s]| \d{4}-)"
+)
+# "Importer: next steps". The separator tells it from "Reviewed next steps".
+_ENDS_IN_NEXT = lazy(
+    r"(?:[:/&—–|\]】与和及]| -| and|\d[:-]\d\d) ?"
+    r"(?:next (?:steps?|actions)|(?:action|open) items|to-?dos?|future work"
+    r"|下一步(?:计划)?|待办(?:事项)?|后续计划|次のステップ|다음 단계|следующие шаги)\W{0,8}$"
+)
+# "Follow-up: the outage" is an entry that tells what happened.
+_FOLLOWS_UP_ON = lazy(r"(?:follow[ -]?up|后续) ?(?:[:—–]|- ) ?\w")
+_ALL_DONE = lazy(r"\((?:all )?(?:done|completed|已完成|完了|완료|сделано)\)\W{0,8}$")
+_DECORATION = lazy(
+    r"^(?:[\W_]|\d\ufe0f?\u20e3"
+    r"|\d\d?(?:\.\d\d?)*+(?:[.)、](?!\d)| )|[一二三四五六七八九十][、.)]|[ivx]{1,4}\. |p[0-3]\b)*+"
+)
+_LEGEND = lazy(
+    r"(?:(?:status|state|mark|icon|emoji|symbol) )?legend|легенда|(?:условные )?обозначения|범례"
+    r"|(?:状态|标记)?(?:图例|圖例|凡例)(?:说明)?|(?:标记|符号)说明"
+)
+_REMARK = lazy(r"\([^()]*\)|[\W_]")
+_MUSE_ENTRY = lazy(r"\[[^\]]{1,40}\] .*\(\d\d:\d\d\)")
+_CLOCK_TIME = lazy(r"\d:\d\d")
+_EMPHASIS = lazy(r"<!--.{0,200}?-->|[*`]|__")
+_BOLD_LEAD = lazy(r"\*\*[^*]{1,40}(?:[:：]\*\*|\*\*[:：])")
+_CHECKLIST = lazy(
+    r"check[ -]?list|(?<!待办)(?<!任务)清单|检查表|チェックリスト|체크리스트|чек-?лист"
+)
+_PRIORITY = lazy(r"(?:(?<![A-Za-z0-9])[PＰР]|^\W*p)([0-3０-３])(?![A-Za-z0-9]|\.\d)")
+_DATE = lazy(r"(?<!\d)(20\d\d)[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
+_TAG = lazy(r"[\[【［]([^\[\]【】［］]{1,40})[\]】］](?![(\[])")
+_SESSION = lazy(r"(?i)\W{0,6}([\w-]{1,40}) (?:session\b|会话)")
+
+
+class Context(NamedTuple):
+    """What a block inherits from the headings and label above it."""
+
+    topic: str = ""  # next, done, decision, rejected, issue, notes, git, state, or none
+    depth: int = 1  # the list depth at which the topic's items stand
+    role: str = ""
+    priority: int | None = None
+    date: str = ""
+    checklist: bool = False
+    ignored: bool = False
+
+
+def _title_words(title: str) -> str:
+    plain = fold(_EMPHASIS.sub("", visible(title[:200]))).replace("’", "'")
+    return _DECORATION.sub("", " ".join(plain.split()))
+
+
+@lru_cache(maxsize=4096)
+def topic_of(title: str) -> str:
+    words = _title_words(title)
+    found = _TOPIC.match(words)
+    topic = found.lastgroup or "" if found else ""
+    if topic in ("", "notes", "state") and _ENDS_IN_NEXT.search(words):
+        return "next"
+    if topic == "next" and _ALL_DONE.search(words):
+        return "done"
+    return "" if topic == "next" and _FOLLOWS_UP_ON.match(words) else topic
+
+
+def is_only_topic(title: str) -> bool:
+    """True of "To do (3)", and not of "To do: call Ana"."""
+    words = _title_words(title)
+    found = _TOPIC.match(words)
+    return bool(found and not _REMARK.sub("", words[found.end(found.lastgroup or 0) :]))
+
+
+def is_legend_title(title: str) -> bool:
+    return len(title) < 40 and bool(_LEGEND.fullmatch(_title_words(title).rstrip(": ")))
+
+
+def is_checklist(title: str) -> bool:
+    return topic_of(title) != "next" and bool(_CHECKLIST.search(fold(title[:400])))
+
+
+def outside_code(text: str) -> str:
+    return " ".join(text.split("`")[::2]) if "`" in text else text
+
+
+def priority_in(text: str) -> int | None:
+    found = _PRIORITY.search(outside_code(text))
+    return int(found[1]) if found else None
+
+
+def date_in(text: str) -> str:
+    found = _DATE.search(text)
+    try:
+        return date(*map(int, found.groups())).isoformat() if found else ""
+    except ValueError:
+        return ""
+
+
+def role_tag(text: str, roles: Collection[str]) -> tuple[str, str]:
+    """The role that a `[role]` tag in `text` names, and the text without the tag."""
+    for found in _TAG.finditer(text, 0, _TAGGED_CHARACTERS):
+        role = fold(found[1].strip("* "))
+        if (role in roles or role in USUAL_ROLES) and not text.count("`", 0, found.start()) % 2:
+            return role, (text[: found.start()] + text[found.end() :]).strip()
+    return "", text
+
+
+def heading_role(title: str, roles: Collection[str]) -> str:
+    """The role of `## [build] …` or `## BUILD Session 2: …`."""
+    if role := role_tag(title, roles)[0]:
+        return role
+    if (found := _TAG.match(title)) and title.endswith(")") and title[-4:-3] == ":":
+        return fold(found[1])  # muse wrote this, for a role whose file is gone or private
+    session = _SESSION.match(title)
+    return role_tag(f"[{session[1]}]", roles)[0] if session else ""
+
+
+def walk(document: Document, roles: Collection[str]) -> Iterator[tuple[Block, Context]]:
+    """Each block with its context. A heading's own words count toward its own."""
+    inner = {-1: Context()}
+    label: Context | None = None
+    after_list = False
+    for index, block in enumerate(document.blocks):
+        context = inner.get(block.parent, inner[-1])
+        if block.kind == "heading":
+            if _MUSE_ENTRY.fullmatch(block.text):
+                context = Context()  # what muse appends owes nothing to the log's title
+            is_ranked = context.priority is not None or context.checklist
+            if is_ranked and _tells_a_story(document.blocks[block.parent], roles):
+                context = context._replace(priority=None, checklist=False)
+            context = _under(context, block.text, 1)
+            context = context._replace(role=heading_role(block.text, roles) or context.role)
+            inner[index], label = context, None
+        elif block.kind == "html" and not block.level and _marks_heading(document, index):
+            context = inner[block.parent] = context._replace(ignored=True)
+        elif block.kind == "line" and not block.level and is_label(block.text):
+            label, after_list = _under(context, block.text, 1, is_heading=False), False
+        elif context.topic == "next" and (lead := _lead_of_other_topic(block)):
+            label, after_list = _under(context, lead, 1, is_heading=False), False
+        elif block.kind == "rule" or (block.kind == "line" and not block.level and after_list):
+            label = None
+        elif label and (block.parent < 0 or document.blocks[block.parent].kind == "heading"):
+            context = label
+        if block.kind in ("item", "head"):
+            after_list = True
+            inner[index] = _inside_item(context, block)
+        yield block, context
+
+
+def _lead_of_other_topic(block: Block) -> str:
+    """As in "**Decisions:** two today". A note or a status may well lead in to the steps."""
+    found = _BOLD_LEAD.match(block.text) if block.kind == "line" and not block.level else None
+    return found[0] if found and topic_of(found[0]) in ("done", "decision", "rejected") else ""
+
+
+def _tells_a_story(heading: Block, roles: Collection[str]) -> bool:
+    """An entry's title, such as "Fixed the P0 crash", says nothing of the sections under it."""
+    title = heading.text[:400]
+    return bool(_CLOCK_TIME.search(title) or heading_role(title, roles))
+
+
+def _marks_heading(document: Document, index: int) -> bool:
+    """The ignore marker on a line of its own, right under a heading."""
+    block = document.blocks[index]
+    return index > 0 and block.parent == index - 1 and has_marker(block.text, "ignore")
+
+
+def _inside_item(context: Context, block: Block) -> Context:
+    if has_marker(block.text, "ignore"):
+        return context._replace(ignored=True)
+    is_group = block.end > block.own_end and block.kind == "item" and is_label(block.text)
+    if is_group and (topic_of(block.text) or priority_in(block.text) is not None):
+        return _under(context, block.text, block.level + 1, is_heading=False)
+    return context
+
+
+def _under(outer: Context, title: str, depth: int, *, is_heading: bool = True) -> Context:
+    priority = priority_in(title)
+    topic = topic_of(title)
+    if not topic and is_heading and title.startswith("✅"):
+        topic = "done"
+    return outer._replace(
+        topic=topic or outer.topic,
+        depth=depth,
+        priority=outer.priority if priority is None else priority,
+        date=date_in(title) or outer.date,
+        checklist=outer.checklist or is_checklist(title),
+        ignored=outer.ignored or has_marker(title, "ignore") or is_legend_title(title),
+    )

@@ -1,0 +1,80 @@
+"""The "Current state" section of a role file."""
+
+from collections.abc import Collection
+
+from muse_cli.markdown.document import Block, Document, append_lines, parse
+from muse_cli.memory.directives import read_copies
+from muse_cli.memory.headings import topic_of
+from muse_cli.memory.items import read_mentions
+from muse_cli.memory.l0 import read_l0
+from muse_cli.memory.markers import has_marker
+from muse_cli.text.lines import Splice, splice, trim_blank
+from muse_cli.text.patterns import lazy
+
+STATE_HEADING = "## Current state"
+
+_EXACT = lazy(r"(?i)current\s+stat(?:e|us)|[当當目]前[状狀][态態]|現在の状[態況]|현재 ?상|текущ")
+_OTHER_PURPOSE = lazy(r"(?i)version|版本|progress|进行中|sprint|focus|重点|now|work")
+
+
+def replace_state(
+    text: str, state: list[str], role: str, roles: Collection[str]
+) -> tuple[str, list[str]]:
+    """The file with its new state, and the lines that were replaced. Open work stays."""
+    document = parse(text)
+    heading = _state_heading(document)
+    if heading is None:
+        return _add_section(text, document, state), []
+    start, end = heading.own_end, document.body_end(heading)
+    is_open_ended = end == len(document.lines) and document.closer
+    end = document.filled_end(start, end)
+    staying = _staying_lines(text, document, range(start, end), role, roles)
+    old = trim_blank([document.lines[index] for index in range(start, end) if index not in staying])
+    if old == state:
+        return text, []
+    kept = trim_blank([document.lines[index] for index in sorted(staying)])
+    new = ["", *state, *([""] if state and kept else []), *kept]
+    if end < len(document.lines) and document.lines[end].strip():
+        new.append("")
+    if is_open_ended:
+        old.append(document.closer)
+    return splice(text, [Splice(start, end, new)]), old
+
+
+def _state_heading(document: Document) -> Block | None:
+    states = [heading for heading in document.headings() if topic_of(heading.text) == "state"]
+    exact = [heading for heading in states if _EXACT.search(heading.text)]
+    loose = [one for one in states if one.level == 2 and not _OTHER_PURPOSE.search(one.text)]
+    return next(iter(exact + loose), None)
+
+
+def _add_section(text: str, document: Document, state: list[str]) -> str:
+    section = [STATE_HEADING, "", *state]
+    first = next((heading for heading in document.headings() if heading.level == 2), None)
+    if first is None:
+        return append_lines(text, section)
+    gap = [""] if first.start and document.lines[first.start - 1].strip() else []
+    return splice(text, [Splice(first.start, first.start, [*gap, *section, ""])])
+
+
+def _staying_lines(
+    text: str, document: Document, body: range, role: str, roles: Collection[str]
+) -> set[int]:
+    """Open items with what encloses and follows them, directives, and marked lines."""
+    starts = {one.line - 1 for one in read_mentions(document, "", roles, owner=role) if one.is_open}
+    staying: set[int] = set()
+    for block in document.blocks:
+        if block.start in body and (block.start in starts or has_marker(block.text, "keep")):
+            staying.update(range(block.start, block.end))
+            for outer in document.ancestors(block):
+                if outer.kind != "heading":
+                    staying.update(range(outer.start, outer.own_end))
+            is_before_gap = not "".join(document.lines[block.end : block.end + 1]).strip()
+            if block.kind in ("line", "row") and is_before_gap:
+                staying.add(block.end)
+    for copy in read_copies(document, "", role, roles):
+        if copy.line - 1 in body:
+            staying.update(range(copy.line - 1, copy.end_line))
+    if l0 := read_l0(text):
+        staying.update(line - 1 for line in (*range(l0.line, l0.end_line + 1), *l0.others))
+    return staying.intersection(body)

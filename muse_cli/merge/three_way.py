@@ -1,0 +1,144 @@
+"""A three-way merge of lines, in which only changes to the same words conflict."""
+
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from muse_cli.markdown.document import parse
+from muse_cli.markdown.typed import is_label
+from muse_cli.memory.headings import topic_of
+from muse_cli.merge.records import (
+    are_records,
+    carry_tick,
+    further_along,
+    identity,
+    is_closed,
+    union,
+)
+
+OURS, THEIRS = 0, 1
+
+
+class Merged(NamedTuple):
+    lines: list[str]  # with their ends
+    conflicts: int
+
+
+class _Hunk(NamedTuple):
+    start: int
+    end: int
+    side: int
+    lines: list[str]
+
+
+class _Side:
+    """What one branch did: new words in hunks, and each other base line as it now stands."""
+
+    def __init__(self, base: list[str], lines: list[str], side: int) -> None:
+        self.hunks: list[_Hunk] = []
+        self.kept: dict[int, str] = {}
+        matcher = SequenceMatcher(None, list(map(identity, base)), list(map(identity, lines)))
+        for change, start, end, new_start, new_end in matcher.get_opcodes():
+            if change == "equal":
+                self.kept.update(zip(range(start, end), lines[new_start:new_end], strict=True))
+            else:
+                self.hunks.append(_Hunk(start, end, side, lines[new_start:new_end]))
+
+    def text_of(self, start: int, end: int, hunks: list[_Hunk]) -> list[str]:
+        lines = []
+        for hunk in hunks:
+            lines += [self.kept[index] for index in range(start, hunk.start)] + hunk.lines
+            start = hunk.end
+        return lines + [self.kept[index] for index in range(start, end)]
+
+
+def merge_lines(
+    base: list[str], ours: list[str], theirs: list[str], *, diary: bool = False
+) -> Merged:
+    """In a `diary`, prose that both sides added at one place is kept too, and is no conflict."""
+    if ours == theirs or base in (ours, theirs):
+        return Merged(theirs if ours == base else ours, 0)
+    sides = _Side(base, ours, OURS), _Side(base, theirs, THEIRS)
+    lines: list[str] = []
+    conflicts = position = 0
+    for cluster in [*_clusters(sides[OURS].hunks + sides[THEIRS].hunks), []]:
+        start = cluster[0].start if cluster else len(base)
+        lines += [
+            _merge_state(base[index], *(side.kept[index] for side in sides))
+            for index in range(position, start)
+        ]
+        position = max((hunk.end for hunk in cluster), default=start)
+        texts = [
+            side.text_of(start, position, [hunk for hunk in cluster if hunk.side == number])
+            for number, side in enumerate(sides)
+        ]
+        if len({hunk.side for hunk in cluster}) == 2:
+            settled = _both_changed(base[start:position], texts[OURS], texts[THEIRS], diary)
+        else:
+            changed = cluster[0].side if cluster else OURS
+            settled = _one_changed(base[start:position], texts[changed], texts[1 - changed])
+        if settled is None:
+            conflicts += 1
+            settled = ["<<<<<<< ours", *texts[OURS], "=======", *texts[THEIRS], ">>>>>>> theirs"]
+        lines += settled
+    return Merged(lines, conflicts)
+
+
+def _clusters(hunks: list[_Hunk]) -> list[list[_Hunk]]:
+    """Hunks that overlap, or that add at the same place. Neighbours stay apart."""
+    clusters: list[list[_Hunk]] = []
+    end = -1
+    for hunk in sorted(hunks):
+        same_place = clusters and hunk.start == hunk.end == clusters[-1][-1].start
+        if hunk.start < end or same_place:
+            clusters[-1].append(hunk)
+        else:
+            clusters.append([hunk])
+        end = max(end, hunk.end)
+    return clusters
+
+
+def _merge_state(base: str, ours: str, theirs: str) -> str:
+    if base.rstrip() in (ours.rstrip(), theirs.rstrip()):
+        return ours if theirs.rstrip() == base.rstrip() else theirs
+    return further_along(ours, theirs)
+
+
+def _one_changed(base: list[str], changed: list[str], other: list[str]) -> list[str] | None:
+    """One side changed the words. The other can only have changed states."""
+    for old, new in zip(base, other, strict=True):
+        if old.split() != new.split():
+            if not is_closed(new):
+                return None
+            changed = carry_tick(new, changed)
+    return changed
+
+
+def _both_changed(
+    base: list[str], ours: list[str], theirs: list[str], diary: bool
+) -> list[str] | None:
+    if list(map(identity, ours)) == list(map(identity, theirs)):
+        return list(map(further_along, ours, theirs))
+    if not any(map(str.strip, base)):
+        if are_records(ours) and are_records(theirs):
+            return union(ours, theirs)
+        return _one_after_another(ours, theirs) if diary else None
+    if {*ours, *theirs} <= set(base):  # both only took lines out, as archiving does
+        return [line for line in ours if line in theirs]
+    return None
+
+
+def _one_after_another(ours: list[str], theirs: list[str]) -> list[str]:
+    """Neither side's opening lines may land under the other's "Next steps:" or the like."""
+    own, other = _first_section(ours), _first_section(theirs)
+    return ours[:own] + theirs[:other] + ours[own:] + theirs[other:]
+
+
+def _first_section(lines: list[str]) -> int:
+    """Where it begins, with the blank lines before it; the end if there is none."""
+    for block in parse("\n".join(line.rstrip("\r\n") for line in lines)).blocks:
+        is_prose = block.kind == "line" and not block.level
+        is_title = block.kind == "heading" or (is_prose and is_label(block.text))
+        if is_title and topic_of(block.text):
+            filled = (index for index in range(block.start) if lines[index].strip())
+            return max(filled, default=-1) + 1
+    return len(lines)

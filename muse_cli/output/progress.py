@@ -1,0 +1,25 @@
+"""Progress on a terminal."""
+
+import sys
+import time
+
+_QUIET_FILES = 50
+_SECONDS_BETWEEN_UPDATES = 0.1
+
+
+class IndexProgress:
+    """One line on stderr that counts files, and is gone when they are done."""
+
+    def __init__(self) -> None:
+        self._shown_at = 0.0
+
+    def __call__(self, done: int, total: int) -> None:
+        if total < _QUIET_FILES:
+            return
+        line = f"Indexing: {done:,} of {total:,} files"
+        if done == total:
+            sys.stderr.write(f"\r{' ' * len(line)}\r")
+        elif time.monotonic() - self._shown_at > _SECONDS_BETWEEN_UPDATES:
+            self._shown_at = time.monotonic()
+            sys.stderr.write(f"\r{line}")
+        sys.stderr.flush()

@@ -1,0 +1,1 @@
+"""Finding what the memory says: `search`, `ask`, `show` and reminders."""

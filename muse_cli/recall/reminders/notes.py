@@ -1,0 +1,104 @@
+"""The reminder's recall: the few passages that clearly bear on a prompt, and are new to it."""
+
+from collections.abc import Callable
+from datetime import date
+
+from muse_cli.errors import MuseError
+from muse_cli.recall.overruling import overruled_by
+from muse_cli.recall.query import Query
+from muse_cli.recall.ranking import Row
+from muse_cli.recall.relevance import bearing_on
+from muse_cli.recall.reminders import quotations
+from muse_cli.recall.reminders.layout import Reminder
+from muse_cli.recall.reminders.quotations import bare, key_of, quote, words_of
+from muse_cli.recall.reminders.state import Told
+from muse_cli.recall.retrieval import rank_passages
+from muse_cli.store.index.hurried_index import HurriedIndex
+from muse_cli.store.workspace import Workspace
+from muse_cli.text.lines import split_lines
+
+_TITLE = "Earlier notes that may bear on this prompt (muse show PATH:LINES has more):"
+_MOST_PASSAGES = 3
+_DEPTH = 12
+_MOST_DETAILS = 20
+# The host loads these itself, or else the brief shows them.
+_INSTRUCTIONS = ("claude.md", "agents.md")
+
+
+def add_recalled(
+    out: Reminder, workspace: Workspace, told: Told, query: Query, today: date
+) -> Told:
+    recalled = list(told.recalled)
+    with HurriedIndex(workspace) as index:
+        best = _best_passages(index, query, told.role, today)
+        context = bare(told.brief + out.text) if best else ""
+
+        def is_new(row: Row) -> bool:
+            is_loaded = row.path.lower() in _INSTRUCTIONS and row.path not in told.cut_files
+            is_told = is_loaded or key_of(row) in recalled or _is_among(row, context)
+            return not is_told and (not index.unread or _is_on_disk(workspace, row))
+
+        # What was told is dropped only now, so that lesser matches do not move up in its place.
+        for row in filter(is_new, best):
+            quotation = quote(row, _neighbours(index, row, is_new))
+            if out.add(_TITLE, quotation.words, quotation.source, most=quotations.MOST_TOKENS):
+                recalled += map(key_of, quotation.rows)
+    return told._replace(recalled=recalled)
+
+
+def _best_passages(index: HurriedIndex, query: Query, role: str, today: date) -> list[Row]:
+    ranking = rank_passages(index, query, today, depth=_DEPTH)
+    eligible = [match for match in ranking.matches if _may_recall(match.row, role)]
+    distinct: dict[str, Row] = {}
+    for row in bearing_on(ranking._replace(matches=eligible)):
+        if len(distinct) < _MOST_PASSAGES and not _is_under_struck_item(index, row):
+            distinct.setdefault(key_of(row), row)
+    return [
+        overruled_by(index, row, today, lambda other: _may_recall(other, role)) or row
+        for row in distinct.values()
+    ]
+
+
+def _may_recall(row: Row, role: str) -> bool:
+    is_another_roles = row.layer == "L1" and row.role != role
+    is_mechanical = row.layer == "L0" or row.heading.endswith("🔀 Git")
+    return not (row.state or row.kind == "heading" or is_another_roles or is_mechanical)
+
+
+def _is_under_struck_item(index: HurriedIndex, row: Row) -> bool:
+    """Only an item's first line is struck through, but its details go with it."""
+    depth = _indent(row)
+    above = index.passages(range(row.id - _MOST_DETAILS, row.id)) if depth else []
+    for other in sorted(above, reverse=True):
+        if _indent(other) < depth:
+            if other.state:
+                return True
+            depth = _indent(other)
+    return False
+
+
+def _indent(row: Row) -> int:
+    return len(row.text) - len(row.text.lstrip())
+
+
+def _neighbours(index: HurriedIndex, row: Row, is_new: Callable[[Row], bool]) -> dict[int, Row]:
+    return {
+        one.id: one
+        for one in index.passages(range(row.id - quotations.REACH, row.id + quotations.REACH + 1))
+        if is_new(one)
+    }
+
+
+def _is_among(row: Row, context: str) -> bool:
+    """The brief lists an open item without its box, and with its priority moved to the front."""
+    words = words_of(row).lstrip("[ /]🔲⬜☐⏳")
+    return bare(words[2:] if words[:2] in ("P0", "P1", "P2", "P3") else words) in context
+
+
+def _is_on_disk(workspace: Workspace, row: Row) -> bool:
+    """An index that lags may hold text that has since been struck out."""
+    try:
+        lines = split_lines(workspace.read(row.path) or "")[row.line - 1 : row.end_line]
+    except MuseError:
+        return False
+    return " ".join(lines).split() == row.text.split()

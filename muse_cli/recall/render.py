@@ -1,0 +1,45 @@
+"""Search results and answers as plain text."""
+
+from typing import TYPE_CHECKING
+
+from muse_cli.recall.hits import hit_text
+from muse_cli.recall.search import SearchResult
+from muse_cli.text.safe import one_line, shell_word, shorten
+from muse_cli.text.tokens import estimate_tokens
+
+if TYPE_CHECKING:
+    from muse_cli.recall.ask import Answer
+
+_LAYERS = {
+    "L0": "the status lines",
+    "L1": "the role's file and open items",
+    "L2": "the deep memory",
+}
+
+
+def search_text(result: SearchResult) -> str:
+    parts = list(map(hit_text, result.hits))
+    if result.more:
+        parts.append(f"More hits: raise {'--limit or ' * (not result.budget)}--budget.")
+    elif not parts:
+        wider = "" if result.searched_code else " Try other words, or add --code."
+        parts.append(f"No hits.{wider}")
+    text = "\n\n".join(parts)
+    is_too_long = not result.hits and result.budget and estimate_tokens(text) > result.budget
+    return "" if is_too_long else text
+
+
+def answer_text(answer: "Answer") -> str:
+    words = shell_word(shorten(one_line(answer.question), 200).lstrip("-"))
+    if answer.layer is None:
+        return (
+            "Nothing in the memory answers this (looked in L0, L1 and L2).\n"
+            f"For loose matches and the code, run: muse search {words} --code"
+        )
+    source = _LAYERS[answer.layer]
+    if answer.layer == "L1" and answer.role:
+        source += f" ({answer.role})"
+    parts = [f"Answered from {answer.layer}, {source}:", *map(hit_text, answer.hits), *answer.stale]
+    if answer.more:
+        parts.append(f"For more, run: muse search {words}")
+    return "\n\n".join(parts)

@@ -1,1 +1,0 @@
-"""Results as plain text, terminal output and JSON."""

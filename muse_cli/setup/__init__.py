@@ -1,0 +1,1 @@
+"""Setting up a workspace and its git hooks."""

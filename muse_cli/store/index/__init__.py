@@ -1,0 +1,1 @@
+"""The one disposable SQLite file, and every query of it."""

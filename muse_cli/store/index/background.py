@@ -1,0 +1,61 @@
+"""Filling the caches while nobody waits. Run as a module, this is the process that does it."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from muse_cli.store.local import local_path, remove_local
+from muse_cli.store.workspace import Workspace, open_workspace
+
+_BUILDING = "indexing"  # a file that the process touches while it works
+_ROUND_SECONDS = 1.0
+_MOST_ROUNDS = 300
+_GIVEN_UP_AFTER_SECONDS = 60
+
+
+def fill_caches_later(workspace: Workspace) -> None:
+    """Start the process, unless one is at work."""
+    flag = local_path(workspace, _BUILDING)
+    with suppress(OSError):
+        if not flag or (
+            flag.exists() and abs(time.time() - flag.stat().st_mtime) < _GIVEN_UP_AFTER_SECONDS
+        ):
+            return
+        from subprocess import DEVNULL, Popen
+
+        flag.touch()
+        # -P: a `muse_cli` folder that came with the clone must not be imported. No stream is
+        # inherited, or the host would wait for it to close.
+        Popen(
+            [sys.executable, "-P", "-m", __name__, str(workspace.root)],
+            stdin=DEVNULL,
+            stdout=DEVNULL,
+            stderr=DEVNULL,
+            start_new_session=True,
+        )
+
+
+def _fill_caches(root: Path) -> None:
+    """In rounds, each of which is saved, so that hooks can use the newest logs meanwhile."""
+    from muse_cli.store.index.catalog import Catalog, RoleCatalog
+    from muse_cli.store.index.passages import SearchIndex
+
+    if hasattr(os, "nice"):
+        os.nice(10)
+    unfinished = [RoleCatalog, SearchIndex, Catalog]
+    for _ in range(_MOST_ROUNDS):
+        workspace = open_workspace(root)
+        with unfinished[0](workspace, seconds=_ROUND_SECONDS) as store:
+            if not store.unread:
+                del unfinished[0]
+        if not unfinished:
+            break
+        if flag := local_path(workspace, _BUILDING):
+            flag.touch()
+    remove_local(workspace, _BUILDING)
+
+
+if __name__ == "__main__":
+    _fill_caches(Path(sys.argv[1]))

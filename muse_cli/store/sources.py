@@ -1,0 +1,178 @@
+"""Which files are memory, and a signature that changes when one of them does."""
+
+import os
+import stat
+from datetime import date
+from pathlib import Path
+
+from muse_cli.errors import MuseError
+from muse_cli.store.workspace import Workspace
+from muse_cli.text.patterns import lazy
+
+CONSTITUTION = ("CLAUDE.md", "AGENTS.md", "SOUL.md", "USER.md", "MEMORIES.md", "MEMORY.md")
+LESSONS = "MEMORIES.md"
+ROLE_ARCHIVE = ".muse/archive"
+MAX_FOLDER_DEPTH = 8
+
+_FOLDER_FLAGS = os.O_RDONLY | getattr(os, "O_DIRECTORY", 0)
+_LOG_NAME = lazy(r"(\d{4})[-_.](\d\d?)[-_.](\d\d?)(?!\d)")
+_DATED_FOLDER = lazy(r"\d{4}(?:-\d\d)?|\d\d")
+
+# Paths from the root, each with its signature. A plain dict, as there may be 10,000.
+Listing = dict[str, int]
+
+
+def signature(status: os.stat_result) -> int:
+    """ctime and the inode catch an edit that keeps the size and restores the mtime."""
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+
+
+def list_sources(workspace: Workspace, *, everything: bool = False) -> Listing:
+    """The files that the brief draws on; with `everything`, archives and nested notes too."""
+    listing = list_standing_files(workspace)
+    _walk(workspace, listing, workspace.memory_dir, everything, set())
+    if everything:
+        _walk(workspace, listing, workspace.locate(ROLE_ARCHIVE), True, set())
+    return listing
+
+
+def list_standing_files(workspace: Workspace) -> Listing:
+    """The constitution, the role files and the strategy file."""
+    listing: Listing = {}
+    for path in (*constitution_paths(workspace), *workspace.roles.values()):
+        _add(workspace, listing, path)
+    if strategy := strategy_source(workspace):
+        _add(workspace, listing, strategy)
+        if strategy not in listing and not os.path.lexists(workspace.locate(strategy)):
+            workspace.warn("missing-file", f"STRATEGY_PATH names {strategy}, which is not there.")
+    return listing
+
+
+def constitution_paths(workspace: Workspace) -> list[str]:
+    """The constitution's files in order, in whatever letter case they were saved."""
+    try:
+        names = set(os.listdir(workspace.root))
+    except OSError:
+        return []
+    by_case = {name.lower(): name for name in sorted(names)}
+    found = (name if name in names else by_case.get(name.lower()) for name in CONSTITUTION)
+    return [name for name in found if name]
+
+
+def lessons_path(workspace: Workspace) -> str:
+    saved = (name for name in constitution_paths(workspace) if name.lower() == LESSONS.lower())
+    return next(saved, LESSONS)
+
+
+def strategy_source(workspace: Workspace) -> str | None:
+    return workspace.relative(workspace.strategy_path) if workspace.strategy_path else None
+
+
+def log_path(workspace: Workspace, day: str) -> str:
+    """The log that muse writes on `day`."""
+    return workspace.relative(workspace.memory_dir / f"{day}.md")
+
+
+def log_date(path: str) -> str:
+    """The date in a file's name, as YYYY-MM-DD; empty if it has none."""
+    found = _LOG_NAME.match(path.rpartition("/")[2])
+    try:
+        return date(*map(int, found.groups())).isoformat() if found else ""
+    except ValueError:
+        return ""
+
+
+class SourceKinds:
+    """Tells what a listed path is: role, constitution, strategy, log, note or archive."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._roles = {path: role for role, path in workspace.roles.items()}
+        self._strategy = strategy_source(workspace)
+        self._memory = (workspace.relative(workspace.memory_dir) + "/").removeprefix("./")
+
+    def role_of(self, path: str) -> str:
+        return self._roles.get(path, "")
+
+    def kind_of(self, path: str) -> str:
+        if path in self._roles:
+            return "role"
+        if path == self._strategy:
+            return "strategy"
+        if "/" not in path and path[:-3].upper() + ".md" in CONSTITUTION:
+            return "constitution"
+        if path.startswith((ROLE_ARCHIVE + "/", self._memory + "archive/")):
+            return "archive"
+        folders = path.removeprefix(self._memory).split("/")[:-1]
+        is_log = log_date(path) and all(map(_DATED_FOLDER.fullmatch, folders))
+        return "log" if is_log else "note"
+
+    def holds_items(self, path: str) -> bool:
+        """Boxes in `memory/backups/` and the like are copies, not work."""
+        kind = self.kind_of(path)
+        at_top = "/" not in path.removeprefix(self._memory)
+        return kind in ("role", "log") or (kind == "note" and at_top)
+
+
+def _add(workspace: Workspace, listing: Listing, relative: str) -> None:
+    path = workspace.locate(relative)
+    try:
+        if os.path.lexists(path):
+            status = os.stat(workspace.check_markdown(path))
+            if not stat.S_ISREG(status.st_mode):
+                raise MuseError("unreadable", f"{relative} is not a regular file", "Move it away.")
+            listing[relative] = signature(status)
+    except MuseError as error:
+        workspace.warn_of(error)
+    except OSError as error:
+        workspace.warn("unreadable", f"{relative} cannot be read: {error.strerror}.")
+
+
+def _walk(
+    workspace: Workspace, listing: Listing, folder: Path, everything: bool, above: set[Path]
+) -> None:
+    relative = workspace.relative(folder)
+    try:
+        target = workspace.check_inside(folder)
+        if any(parent.is_relative_to(target) for parent in above):
+            return  # a link back up the tree
+        if len(above) > MAX_FOLDER_DEPTH:
+            workspace.warn("too-deep", f"{relative} is nested too deeply, and was skipped.")
+            return
+        subfolders = _list_folder(workspace, listing, target, f"{relative}/".removeprefix("./"))
+    except MuseError as error:
+        workspace.warn_of(error)
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        workspace.warn("unreadable", f"{relative} cannot be read: {error.strerror}.")
+    else:
+        for name in subfolders:
+            if everything or _DATED_FOLDER.fullmatch(name):
+                _walk(workspace, listing, folder / name, everything, above | {target})
+
+
+def _list_folder(workspace: Workspace, listing: Listing, folder: Path, prefix: str) -> list[str]:
+    """Add a folder's files, and return its subfolders. This loop runs for every log."""
+    subfolders = []
+    # Through a descriptor, each stat skips the walk down from the file system's root.
+    handle = os.open(folder, _FOLDER_FLAGS) if os.scandir in os.supports_fd else None
+    try:
+        with os.scandir(folder if handle is None else handle) as entries:
+            for entry in entries:
+                name = entry.name
+                if name[0] == ".":
+                    continue
+                if not name.endswith((".md", ".MD", ".Md", ".markdown")):
+                    if os.path.isdir(folder / name):
+                        subfolders.append(name)
+                elif entry.is_file(follow_symlinks=False):
+                    try:
+                        listing[prefix + name] = signature(entry.stat())
+                    except FileNotFoundError:
+                        continue  # moved by another process just now
+                else:
+                    _add(workspace, listing, prefix + name)
+    finally:
+        if handle is not None:
+            os.close(handle)
+    return subfolders

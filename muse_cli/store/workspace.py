@@ -1,0 +1,254 @@
+"""Finding the workspace, and deciding which paths belong to it."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from muse_cli.errors import MuseError, UsageError
+from muse_cli.store import trust
+from muse_cli.store.config import CONFIG_FILE, PATHS_FILE, Config, parse_config, parse_paths
+from muse_cli.store.reading import read_text
+from muse_cli.text.safe import shell_word
+from muse_cli.text.words import fold
+
+NOT_ROLES = ("paths", "readme")
+MARKDOWN = (".md", ".markdown")
+
+# A role stands in `[role]` tags, in code spans and in the commands that muse suggests.
+_NOT_IN_ROLE_NAMES = frozenset('[]`$"\\')
+
+
+class Notice(NamedTuple):
+    """Something that the user should hear about, though the command goes on."""
+
+    code: str
+    message: str
+
+
+class Workspace:
+    """One command's view of a workspace. A long-lived process opens a new one for each request."""
+
+    def __init__(self, root: Path, checkout: Path | None, main: Path | None = None) -> None:
+        self.root = root
+        self.checkout = checkout  # the top of the git worktree that the user is in
+        # The top of the checkout that holds the root: the main one, if the workspace is borrowed.
+        borrowed = checkout and not root.is_relative_to(checkout)
+        self.top_of_root = (main if borrowed else checkout) or root
+        self.notices: list[Notice] = []
+        self.written: list[str] = []  # what this command has changed so far
+        self.sessions: list[Any] | None = None  # as `sessions.load_sessions` last read them
+        self.config_fault: MuseError | None = None
+        self._main = main
+        self._own_folders = [folder for folder in (root, checkout, main) if folder]
+        self.check_inside(root / ".muse")
+        self.config = self._read_config()
+        paths = parse_paths(self._read_setting(PATHS_FILE))
+        memory_root = self._setting_path(paths.get("MEMORY_ROOT", ".")) or root
+        self.memory_dir = memory_root / "memory"
+        if self.config.memory_dir:
+            self.memory_dir = self._setting_path(self.config.memory_dir) or self.memory_dir
+        strategy = paths.get("STRATEGY_PATH")
+        self.strategy_path = self._setting_path(strategy) if strategy else None
+        self.project = self.config.project or self._folder_name(main)
+
+    def reopened(self) -> "Workspace":
+        """A new view, after roles or settings have changed. Its notices go to the same list."""
+        fresh = Workspace(self.root, self.checkout, self._main)
+        fresh.notices = self.notices
+        return fresh
+
+    def warn(self, code: str, message: str) -> None:
+        if (notice := Notice(code, message)) not in self.notices:
+            self.notices.append(notice)
+
+    def warn_of(self, error: MuseError) -> None:
+        self.warn(error.code, f"{error.message}. {error.hint}".rstrip())
+
+    def relative(self, path: str | Path) -> str:
+        """`path` as muse prints it: from the root, with `/`."""
+        try:
+            return os.path.relpath(path, self.root).replace(os.sep, "/")
+        except ValueError:  # on another Windows drive
+            return Path(path).as_posix()
+
+    def locate(self, relative: str) -> Path:
+        return Path(os.path.normpath(self.root / relative))
+
+    def check_inside(self, path: Path) -> Path:
+        """Where `path` really leads, if muse may go there."""
+        try:
+            target = trust.real_path(path)
+        except (OSError, RecursionError) as error:
+            cause = getattr(error, "strerror", "too many links")
+            message = f"{self.relative(path)} cannot be read ({cause}), and was skipped"
+            raise MuseError("unreadable", message, "Check its links and permissions.") from None
+        if trust.within(target, self._own_folders) or trust.within(target, self._allowed):
+            return target
+        raise MuseError(
+            "outside",
+            f"{self.relative(path)} leads outside the repository's files, and was skipped",
+            f"If you trust it, run: muse allow {shell_word(str(target))}",
+        )
+
+    def check_markdown(self, path: Path) -> Path:
+        """Where `path` really leads, if that may be treated as memory."""
+        try:
+            target = self.check_inside(path)
+        except MuseError as error:
+            # No permission would help a file that is not Markdown, so none is suggested.
+            if error.code != "outside" or os.path.realpath(path).lower().endswith(MARKDOWN):
+                raise
+        else:
+            if target.name.lower().endswith(MARKDOWN):
+                return target
+        message = f"{self.relative(path)} does not lead to a Markdown file, and was skipped"
+        raise MuseError("not-markdown", message, "Point it at a .md file.")
+
+    def check_same_kind(self, path: Path) -> Path:
+        """Where a settings file really leads. A link must not make one of `.env`."""
+        target = self.check_inside(path)
+        if (target.suffix or target.name) != (path.suffix or path.name):
+            message = f"{self.relative(path)} is a link to another kind of file"
+            raise MuseError("bad-link", message, "Replace the link with a real file.")
+        return target
+
+    def read(self, relative: str) -> str | None:
+        """The text of a memory file, or None if there is none."""
+        return read_text(self.check_markdown(self.locate(relative)), relative)
+
+    @cached_property
+    def roles(self) -> dict[str, str]:
+        """Each role's name, without case, and the path of its file."""
+        roles: dict[str, str] = {}
+        for name in _markdown_names(self.root):
+            path = f".muse/{name}"
+            if not is_role_file(name):
+                self.warn("bad-role-name", f"{path!a} cannot name a role. Rename it.")
+            elif (first := roles.setdefault(fold(name[:-3]), path)) != path:
+                self.warn("same-role", f"{path} names the same role as {first}. Rename one.")
+        return dict(sorted(roles.items()))
+
+    @cached_property
+    def _allowed(self) -> list[Path]:
+        return trust.allowed_paths(self.root)
+
+    def _folder_name(self, main: Path | None) -> str:
+        # A linked worktree's folder is usually named after a branch, not the project.
+        return (main if main and self.root == self.checkout else self.root).name
+
+    def _setting_path(self, value: str) -> Path | None:
+        path = self.locate(os.path.expanduser(value.replace("\\", "/")))
+        if path.drive and trust.is_foreign_share(path, [*self._own_folders, *self._allowed]):
+            message = f"{path} is on another computer, and was skipped"
+            hint = f"If you trust it, run: muse allow {shell_word(str(path))}"
+            self.config_fault = MuseError("outside", message, hint)
+            self.warn_of(self.config_fault)
+            return None
+        return path
+
+    def _read_setting(self, relative: str) -> str:
+        path = self.root / relative
+        try:
+            if path.is_symlink():
+                path = self.check_same_kind(path)
+            return read_text(path, relative) or ""
+        except MuseError as error:
+            self.warn_of(error)
+            self.config_fault = error
+            return ""
+
+    def _read_config(self) -> Config:
+        text = self._read_setting(CONFIG_FILE)
+        config, faults = parse_config(text) if text else (Config(), [])
+        for fault in faults:
+            self.warn_of(fault)
+            if fault.code == "bad-config":
+                self.config_fault = fault
+        return config
+
+
+def _markdown_names(root: Path) -> list[str]:
+    try:
+        names = os.listdir(root / ".muse")
+    except OSError:
+        return []
+    return sorted(filter(_is_meant_as_role, names))
+
+
+def _is_meant_as_role(name: str) -> bool:
+    is_markdown = name.lower().endswith(".md") and name[0] != "." and "/" not in name
+    return is_markdown and name[:-3].lower() not in NOT_ROLES
+
+
+def is_role_file(name: str) -> bool:
+    is_safe = name.isprintable() and name[:1] != "-" and _NOT_IN_ROLE_NAMES.isdisjoint(name)
+    return is_safe and _is_meant_as_role(name)
+
+
+def find_checkout(start: Path) -> Path | None:
+    """The top of the git worktree that holds `start`."""
+    return next((top for top in (start, *start.parents) if os.path.exists(top / ".git")), None)
+
+
+def git_folders(checkout: Path) -> tuple[Path, Path]:
+    """A worktree's own git folder, and the one that it shares with the others."""
+    own = checkout / ".git"
+    try:
+        if own.is_file():
+            pointer = read_text(own, ".git") or ""
+            own = checkout / pointer.removeprefix("gitdir:").strip()
+        shared = own / (read_text(own / "commondir", "commondir") or ".").strip()
+        return Path(os.path.realpath(own)), Path(os.path.realpath(shared))
+    except (MuseError, ValueError):
+        return own, own
+
+
+def _main_checkout(checkout: Path) -> Path | None:
+    own, shared = git_folders(checkout)
+    # Only git puts a folder there. Any other `commondir` may have come with the files.
+    is_linked = shared.name == ".git" and own.parent == shared / "worktrees"
+    return shared.parent if is_linked else None
+
+
+def find_root(start: Path) -> tuple[Path | None, Path | None, Path | None]:
+    """The workspace's root, the worktree's top and, from a linked worktree, the main checkout."""
+    checkout = find_checkout(start)
+    root = _nearest_root(start, checkout)
+    main = _main_checkout(checkout) if checkout else None
+    if checkout and main and not (root and _markdown_names(root)):
+        root = _nearest_root(main / start.relative_to(checkout), main) or root
+    return root, checkout, main
+
+
+def _nearest_root(start: Path, top: Path | None) -> Path | None:
+    for folder in (start, *start.parents):
+        if os.path.isdir(folder / ".muse"):
+            return folder
+        if folder == top:
+            break
+    return None
+
+
+def open_workspace(start: Path) -> Workspace:
+    """The workspace at or above `start`."""
+    return Workspace(*required_root(start))
+
+
+def required_root(start: Path) -> tuple[Path, Path | None, Path | None]:
+    start = Path(os.path.realpath(start))
+    root, checkout, main = find_root(start)
+    if root is None:
+        raise UsageError(
+            "no-workspace",
+            f"there is no .muse/ folder in {start} or above it",
+            "Run `muse init` in your project, or name the project with `muse -C DIR`.",
+        )
+    return root, checkout, main
+
+
+def project_folder(workspace: Workspace) -> Path:
+    """Where a host finds its project files: in this worktree, even if the memory is borrowed."""
+    if not workspace.checkout:
+        return workspace.root
+    return workspace.checkout / workspace.root.relative_to(workspace.top_of_root)

@@ -1,1 +1,0 @@
-"""Packing the brief: `material` goes in, `plan` ranks it, `budget` chooses, `layout` writes."""

@@ -1,1 +1,0 @@
-"""Facts about each coding agent, and edits to its settings and instruction files."""

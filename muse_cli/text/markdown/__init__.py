@@ -1,1 +1,0 @@
-"""Markdown's structure, as people really type it."""

@@ -1,1 +1,0 @@
-"""Passages, queries and ranking, for `search`, `ask` and the prompt reminder."""

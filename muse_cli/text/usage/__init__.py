@@ -1,1 +1,0 @@
-"""What the local counters say about which text is fetched."""

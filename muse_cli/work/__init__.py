@@ -1,0 +1,1 @@
+"""Keeping the memory true: items, directives, notes and the archive."""

@@ -1,1 +1,0 @@
-"""Disposable SQLite stores, each checked against the files before it is used."""
