@@ -21,9 +21,10 @@ from muse_cli.brief.resume import resume
 from muse_cli.insight.stats import apply_advice, reset_counters, stats
 from muse_cli.insight.tuning import CALL_TOKENS
 from muse_cli.recall.ask import Answer, ask
+from muse_cli.recall.counting import count_hits
 from muse_cli.recall.render import answer_text
 from muse_cli.recall.show import show
-from muse_cli.store.counters import count_brief, count_hits
+from muse_cli.store.counters import count_brief
 from muse_cli.store.host_session import HOST_SESSION_VARIABLES
 from muse_cli.store.workspace import open_workspace
 from muse_cli.text.tokens import estimate_tokens

@@ -17,8 +17,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.tuning import NOW, finished_sprints
+from muse_cli.recall.counting import count_hits
 from muse_cli.recall.search import search
-from muse_cli.store.counters import count_hits
 from tests.project import MUSE, Project
 
 ROUNDS = 10

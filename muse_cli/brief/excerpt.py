@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from muse_cli.brief.budget import SHORT, WHOLE, Limits, Step, Unit
-from muse_cli.brief.material import Omission, Source
+from muse_cli.brief.material import Extract
+from muse_cli.brief.model import Line, Omission
 from muse_cli.memory.pieces import HIDDEN, MORE_STATE, STATE, Piece
 from muse_cli.text.safe import shorten
 
-GAP = "[…]\n"
+GAP = Line("[…]\n")
 
 _LARGE_SECTION = 0.3  # of the limit
 _LONG_CHARACTERS = 480
@@ -17,7 +18,7 @@ _SHORT_CHARACTERS = 280
 
 class Excerpt:
     def __init__(
-        self, source: Source, limits: Limits, hide: Callable[[Piece], bool] | None = None
+        self, source: Extract, limits: Limits, hide: Callable[[Piece], bool] | None = None
     ) -> None:
         """Hidden pieces no longer hold or are shown elsewhere, so they are not reported as cut."""
         self.path = source.path
@@ -86,15 +87,18 @@ class Excerpt:
         pairs = zip(self.pieces, self.units, strict=True)
         return {key for piece, unit in pairs if unit.form for key in piece.keys}
 
-    def text(self) -> str:
-        parts: list[str] = []
-        for unit in self.units:
-            if unit.form:
-                parts.append(unit.shown)
-            elif unit.texts[WHOLE].strip() and parts[-1:] != [GAP]:
-                parts.append(GAP)
-        text = "".join(parts).strip("\n")
-        return text + "\n" if any(unit.form for unit in self.units) and text else ""
+    def lines(self) -> list[Line]:
+        lines: list[Line] = []
+        for piece, unit in zip(self.pieces, self.units, strict=True):
+            if unit.form and (lines or unit.shown.strip()):
+                text = unit.shown if lines else unit.shown.lstrip("\n")
+                quoted = piece.text if unit.is_whole else ""
+                lines.append(Line(text, self.path, piece.line, piece.end_line, quoted))
+            elif piece.text.strip() and lines[-1:] != [GAP]:
+                lines.append(GAP)
+        if lines in ([], [GAP]):
+            return []
+        return [*lines[:-1], lines[-1]._replace(text=lines[-1].text.rstrip("\n") + "\n")]
 
     def omissions(self, most: int) -> list[Omission]:
         """A ref for each run of cuts. Beyond `most`, the runs nearest each other share one."""
@@ -127,7 +131,7 @@ class Excerpt:
         more = f" and {len(titles) - 2} more" if len(titles) > 2 else ""
         ref = f"{self.path}:{pieces[0].line}-{pieces[-1].end_line}"
         tokens = round(sum(piece.tokens for piece in pieces))
-        return Omission(ref, "; ".join(titles[:2]) + more or self.path, tokens)
+        return Omission(ref, "; ".join(titles[:2]) + more or self.path, tokens, self.path)
 
     def _section(self, index: int) -> int:
         while index >= 0 and not self.pieces[index].title:

@@ -1,9 +1,9 @@
 """What git has seen since a role's handoff, as lines for the brief."""
 
 from muse_cli.memory.entries import Entry, time_in
+from muse_cli.memory.layouts.native import log_date
 from muse_cli.store import sessions
 from muse_cli.store.git import MAX_COMMITS, Commit, Git
-from muse_cli.store.sources import log_date
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.safe import count, one_line, shell_word, shorten
 
@@ -50,7 +50,7 @@ def _commit_lines(commits: list[Commit]) -> list[str]:
         return []
     from muse_cli.text.grouping import group_by_pattern
 
-    total = count(len(commits), "commit") + " or more" * (len(commits) == MAX_COMMITS)
+    total = count(len(commits), "commit") + (" or more" if len(commits) == MAX_COMMITS else "")
     lines = [f"{total} (git log -{len(commits)} --oneline)"]
     for group in group_by_pattern(commits, lambda commit: commit.subject)[:_MOST_COMMIT_LINES]:
         newest, *alike = group.members

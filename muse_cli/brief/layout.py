@@ -1,12 +1,14 @@
-"""The brief's text for the units that were chosen."""
+"""The brief's sections, for the units that were chosen."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from muse_cli.brief.budget import WHOLE, Unit
-from muse_cli.brief.material import Omission
+from muse_cli.brief.model import Line, Omission, Section
 from muse_cli.brief.plan import Plan, directive_line, item_line
-from muse_cli.memory.directive_states import Share
+from muse_cli.memory.directive_states import Assignment
 from muse_cli.memory.item_states import Item
+from muse_cli.memory.statements import Statement
 from muse_cli.text.safe import count, shell_word, shorten
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.text.words import opening_words
@@ -16,10 +18,9 @@ _BRIEF_BYTES = 36  # words this few are their own opening words
 
 
 class Layout(NamedTuple):
-    text: str
-    prefix: str  # parts 1 to 3, which hold no clock or git state
+    sections: list[Section]
     items: list[Item]
-    directives: list[Share]
+    directives: list[Assignment]
     omitted: list[Omission]
 
 
@@ -33,13 +34,21 @@ def missing_line(plan: Plan, missing: dict[str, int]) -> str:
     return f"⚠️ {sum(missing.values())} must-see missing ({kinds}): muse resume {role} --full\n"
 
 
-def _part(title: str, *texts: str) -> str:
-    body = "".join(texts)
-    return f"\n== {title} ==\n{body}" if body else ""
+def _part(title: str, *lines: Line | str, path: str = "") -> list[Section]:
+    """No section, if there is nothing in it."""
+    filled = [one if isinstance(one, Line) else Line(one) for one in lines]
+    filled = [line for line in filled if line.text]
+    return [Section(title, filled, path)] if filled else []
 
 
-def _shown(units: list[Unit]) -> str:
-    return "".join(unit.shown for unit in units)
+def _shown(units: Iterable[Unit]) -> list[str]:
+    return [unit.shown for unit in units]
+
+
+def _quoting(place: Item | Statement, unit: Unit) -> Line:
+    return Line(
+        unit.shown, place.path, place.line, place.end_line, place.text if unit.is_whole else ""
+    )
 
 
 class _Writer:
@@ -56,58 +65,66 @@ class _Writer:
         listed = {item.key for item, unit in plan.items if unit.form}
         visible = self.in_role_file | self.in_logs | listed
         self.items = [item for item in self.material.items if item.key in visible]
-        self.directives = [units.share for units in plan.directives if units.title.form]
+        self.directives = [units.assignment for units in plan.directives if units.title.form]
 
     def layout(self) -> Layout:
         plan = self.plan
-        prefix = "".join(
-            [
-                f"Project notes for the role {self.material.role}, kept by muse.\n",
-                *(_part(excerpt.path, excerpt.text()) for excerpt in plan.constitution),
-                _part("Status of each role (L0)", _shown([unit for _, unit in plan.status_lines])),
-                _part(plan.role_file.path, plan.role_file.text()),
-            ]
-        )
-        named, by_id = self.cut_passages(), self.cut_entries()
-        rest = [
-            self.handoff(),
-            self.since_handoff(),
-            self.statements("decision", "Standing decisions"),
-            self.statements("rejected", "Rejected: do not try again"),
-            self.open_items(),
-            self.waiting_directives(),
-            self.warnings(),
-            self.left_out(named, by_id),
-            self.closing(),
+        stable = [
+            *_part("", f"Project notes for the role {self.material.role}, kept by muse.\n"),
+            *(
+                part
+                for one in plan.constitution
+                for part in _part(one.path, *one.lines(), path=one.path)
+            ),
+            *_part("Status of each role (L0)", *_shown(unit for _, unit in plan.status_lines)),
+            *_part(plan.role_file.path, *plan.role_file.lines(), path=plan.role_file.path),
         ]
-        return Layout(prefix + "".join(rest), prefix, self.items, self.directives, named + by_id)
+        named, by_id = self.cut_passages(), self.cut_entries()
+        sections = [
+            *(section._replace(is_stable=True) for section in stable),
+            *self.handoff(),
+            *self.since_handoff(),
+            *self.statements("decision", "Standing decisions"),
+            *self.statements("rejected", "Rejected: do not try again"),
+            *self.open_items(),
+            *self.waiting_directives(),
+            *self.warnings(),
+            *self.left_out(named, by_id),
+            *self.closing(),
+        ]
+        return Layout(sections, self.items, self.directives, named + by_id)
 
-    def handoff(self) -> str:
+    def handoff(self) -> list[Section]:
         entry, excerpt = self.material.past.handoff, self.plan.handoff
         if not (entry and excerpt):
-            return "" if self.is_tight else "\n== No handoff yet ==\n"
-        return _part(f"Last handoff, {self.material.handoff_age} ({entry.path})", excerpt.text())
+            return [] if self.is_tight else [Section("No handoff yet", [])]
+        title = f"Last handoff, {self.material.handoff_age} ({entry.path})"
+        return _part(title, *excerpt.lines(), path=entry.path)
 
-    def since_handoff(self) -> str:
+    def since_handoff(self) -> list[Section]:
         plan = self.plan
         title = "Since then" if plan.handoff else "So far"
-        notes = [note.text() for note in reversed(plan.notes)]
-        return _part(title, *notes, _shown(plan.branches), _shown(plan.git_changes))
+        notes = [line for note in reversed(plan.notes) for line in note.lines()]
+        return _part(title, *notes, *_shown(plan.branches), *_shown(plan.git_changes))
 
-    def statements(self, kind: str, title: str) -> str:
+    def statements(self, kind: str, title: str) -> list[Section]:
         """Those that the handoff or a note has not shown already."""
         own = [(one, unit) for one, unit in self.plan.statements if one.kind == kind]
-        lines = [unit.shown for one, unit in own if (one.path, one.line) not in self.logged_lines]
+        lines = [
+            _quoting(one, unit)
+            for one, unit in own
+            if (one.path, one.line) not in self.logged_lines
+        ]
         earlier = self.material.past.statement_totals.get(kind, 0) - len(own)
         if earlier > 0 and not self.is_tight:
-            lines.append(f"{earlier} earlier: muse search WORDS --role {self.role}\n")
+            lines.append(Line(f"{earlier} earlier: muse search WORDS --role {self.role}\n"))
         return _part(title, *lines)
 
-    def open_items(self) -> str:
-        lines = [
+    def open_items(self) -> list[Section]:
+        lines: list[Line | str] = [
             item_line(item, opening_words(item.text)) + "\n"
             if item.key in self.in_role_file
-            else unit.shown
+            else _quoting(item, unit)
             for item, unit in self.plan.items
             if unit.form and item.key not in self.in_logs
         ]
@@ -120,23 +137,29 @@ class _Writer:
         }
         if summary := ", ".join(f"{number} {what}" for what, number in counts.items() if number):
             beyond = material.unlisted_items or material.other_roles_items
-            lines.append(f"{summary}: muse todo --role {self.role}{' --all' * bool(beyond)}\n")
+            lines.append(f"{summary}: muse todo --role {self.role}{' --all' if beyond else ''}\n")
         return _part("Other open items" if self.in_logs else "Open items", *lines)
 
-    def waiting_directives(self) -> str:
-        lines = [self.directive(index) for index in range(len(self.plan.directives))]
+    def waiting_directives(self) -> list[Section]:
+        lines: list[Line | str] = [
+            self.directive(index) for index in range(len(self.plan.directives))
+        ]
         if self.directives and not self.is_tight:
             lines.append(f"When one is done: muse directive done ID --role {self.role}\n")
         return _part("Directives waiting", *lines)
 
-    def directive(self, index: int) -> str:
-        share, title, body = self.plan.directives[index]
-        if title.form and self.is_in_role_file(share):
-            return directive_line(share, opening_words(share.directive.title)) + "\n"
-        return title.shown + body.shown
+    def directive(self, index: int) -> Line | str:
+        assignment, title, body = self.plan.directives[index]
+        if title.form and self.is_in_role_file(assignment):
+            return directive_line(assignment, opening_words(assignment.directive.title)) + "\n"
+        copy, quoted = (
+            assignment.copy,
+            f"{assignment.directive.title}\n{assignment.body}" if body.is_whole else "",
+        )
+        return Line(title.shown + body.shown, copy.path, copy.line, copy.end_line, quoted)
 
-    def is_in_role_file(self, share: Share) -> bool:
-        excerpt, copy = self.plan.role_file, share.copy
+    def is_in_role_file(self, assignment: Assignment) -> bool:
+        excerpt, copy = self.plan.role_file, assignment.copy
         pairs = zip(excerpt.pieces, excerpt.units, strict=True)
         return copy.path == excerpt.path and all(
             unit.is_whole
@@ -144,9 +167,9 @@ class _Writer:
             if piece.end_line >= copy.line and piece.line <= copy.end_line
         )
 
-    def warnings(self) -> str:
+    def warnings(self) -> list[Section]:
         plan = self.plan
-        lines = [_shown([unit for _, unit in plan.alerts])]
+        lines = _shown(unit for _, unit in plan.alerts)
         if any(alert.code == "stale" and unit.form for alert, unit in plan.alerts):
             lines.append("Mend with: muse l0 check --fix\n")
         missing = {
@@ -178,9 +201,13 @@ class _Writer:
             ),
             *((item.id, item.text, unit) for item, unit in plan.items if item.key not in shown),
             *(
-                (share.directive.id, share.directive.title, title if body.is_whole else body)
-                for share, title, body in plan.directives
-                if not self.is_in_role_file(share)
+                (
+                    assignment.directive.id,
+                    assignment.directive.title,
+                    title if body.is_whole else body,
+                )
+                for assignment, title, body in plan.directives
+                if not self.is_in_role_file(assignment)
             ),
         ]
         cuts = [
@@ -189,14 +216,14 @@ class _Writer:
             if not unit.is_whole
         ]
         notes = self.material.past.earlier_notes
-        return cuts + [Omission(one.ref, one.title, one.tokens) for one in notes]
+        return cuts + [Omission(one.ref, one.title, one.tokens, one.path) for one in notes]
 
-    def left_out(self, named: list[Omission], by_id: list[Omission]) -> str:
+    def left_out(self, named: list[Omission], by_id: list[Omission]) -> list[Section]:
         everything = f"muse resume {self.role} --full"
         other_cuts = sum(not unit.form for unit in (*self.plan.git_changes, *self.plan.branches))
         if self.is_tight and (named or by_id or other_cuts):
             tokens = sum(one.tokens for one in named + by_id)
-            return f"\nLeft out: {tokens:,} tokens ({everything})\n"
+            return _part("", f"\nLeft out: {tokens:,} tokens ({everything})\n")
         lines = []
         for one in named:
             title = f" {one.title}" if one.ref.startswith(".muse/") else ""
@@ -209,7 +236,7 @@ class _Writer:
             lines.append(f"- {count(other_cuts, 'line')} on git ({everything})\n")
         return _part("Left out (tokens)", *lines)
 
-    def closing(self) -> str:
+    def closing(self) -> list[Section]:
         role = self.role
         if self.is_tight:
             commands = f"Close with: muse bye {role}\n"
@@ -229,12 +256,17 @@ class _Writer:
         others = [item for item in sure if item.priority != 0]
         others.sort(key=lambda item: (item.priority != 1, item.id not in steps))
         pressing = [(item.id, item.with_priority(item.text)) for item in urgent[:3]]
-        pressing += [(share.directive.id, share.directive.title) for share in self.directives[:3]]
+        pressing += [
+            (assignment.directive.id, assignment.directive.title)
+            for assignment in self.directives[:3]
+        ]
         pressing += [(item.id, item.with_priority(item.text)) for item in (others + doubtful)[:3]]
         if not pressing:
             is_idle = all(item.checklist or item.maybe_done for item in self.material.items)
-            return "Start here: nothing pressing is open.\n" * (
-                is_idle and not self.plan.directives
+            return (
+                "Start here: nothing pressing is open.\n"
+                if is_idle and not self.plan.directives
+                else ""
             )
         lines = ["Start here:\n"]
         for place, (ref, text) in enumerate(pressing[:3], 1):

@@ -2,37 +2,28 @@
 
 from typing import NamedTuple
 
-from muse_cli.memory.directive_states import Share
-from muse_cli.memory.entries import Entry, Statement
+from muse_cli.brief.model import Alert
+from muse_cli.memory.directive_states import Assignment
+from muse_cli.memory.entries import Entry
 from muse_cli.memory.item_states import Item
 from muse_cli.memory.l0 import StatusLine
 from muse_cli.memory.pieces import Piece
+from muse_cli.memory.statements import Statement
 
 
-class Source(NamedTuple):
+class Extract(NamedTuple):
     """A file, or one entry of a log."""
 
     path: str
     pieces: list[Piece]
 
 
-class Alert(NamedTuple):
-    code: str
-    message: str
-
-
-class Omission(NamedTuple):
-    ref: str
-    title: str
-    tokens: int
-
-
 class Past(NamedTuple):
     """What the logs say of the role's last sessions."""
 
     handoff: Entry | None
-    handoff_text: Source | None
-    notes: list[Source]  # written since the handoff, newest first
+    handoff_text: Extract | None
+    notes: list[Extract]  # written since the handoff, newest first
     earlier_notes: list[Entry]  # since the handoff too, but only named
     other_branches: list[Entry]
     checkpoints: list[Entry]  # since the handoff, newest first
@@ -42,9 +33,9 @@ class Past(NamedTuple):
 
 class Material(NamedTuple):
     role: str
-    constitution: list[Source]
+    constitution: list[Extract]
     status_lines: list[StatusLine]
-    role_file: Source
+    role_file: Extract
     past: Past
     handoff_age: str
     git_changes: list[str]
@@ -52,6 +43,6 @@ class Material(NamedTuple):
     handoff_steps: list[str]  # ids
     unlisted_items: int
     other_roles_items: int
-    directives: list[Share]
+    directives: list[Assignment]
     alerts: list[Alert]
     position: str  # the time, branch and tag

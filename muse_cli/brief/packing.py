@@ -3,6 +3,7 @@
 from muse_cli.brief.budget import Limits, choose
 from muse_cli.brief.layout import Layout, lay_out, missing_line
 from muse_cli.brief.material import Material
+from muse_cli.brief.model import Line, Section, render
 from muse_cli.brief.plan import Plan
 
 _TRIES = 6
@@ -17,7 +18,7 @@ def pack(material: Material, limits: Limits) -> Layout:
     def attempt(capacity: float) -> tuple[Layout, float]:
         choose(plan.units, plan.phases, capacity)
         layout = lay_out(plan)
-        return layout, limits.share(layout.text)
+        return layout, limits.share(render(layout.sections))
 
     if plan.role_file.cost < 1.5:
         layout, share = attempt(1e9)
@@ -48,4 +49,4 @@ def _last_resort(plan: Plan, empty: Layout) -> Layout:
     text = missing_line(plan, missing)
     while text and plan.limits.share(text) > 1:
         text = text[:-2] + "\n" if len(text) > 2 else ""
-    return empty._replace(text=text, prefix="")
+    return empty._replace(sections=[Section("", [Line(text)])])

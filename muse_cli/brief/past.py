@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from muse_cli.brief.material import Past, Source
+from muse_cli.brief.material import Extract, Past
 from muse_cli.errors import MuseError
-from muse_cli.memory.entries import KEPT_MARK, Entry, Statement
+from muse_cli.memory.entries import KEPT_MARK, Entry
 from muse_cli.memory.pieces import Piece
+from muse_cli.memory.statements import Statement
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.work.history import entry_order, last_handoff, standing
 
@@ -34,15 +35,13 @@ def past_of(
     )
 
 
-def _source(path: str, pieces: list[list[object]]) -> Source:
-    return Source(path, list(map(Piece._make, pieces)))
+def _source(path: str, pieces: list[list[object]]) -> Extract:
+    return Extract(path, list(map(Piece._make, pieces)))
 
 
 def _read_past(catalog: Catalog, role: str, branch: str, today: str, merged: Sequence[str]) -> Past:
     handoff = last_handoff(catalog, role, branch, today, merged)
-    since = catalog.entries(
-        "role IN (?, '') AND date >= ?", (role, handoff.date if handoff else ""), 500
-    )
+    since = catalog.logs.entries(role=role, since=handoff.date if handoff else "", limit=500)
     later = [entry for entry in since if not handoff or entry_order(entry) > entry_order(handoff)]
     elsewhere = [
         entry
@@ -65,10 +64,6 @@ def _read_past(catalog: Catalog, role: str, branch: str, today: str, merged: Seq
             and entry_order(one) < entry_order(handoff)
             and not handoff.line <= one.line <= handoff.end_line
         ]
-    tally = (
-        "SELECT kind, count(DISTINCT id) FROM statements WHERE "
-        "holds AND role IN (?, '') GROUP BY kind"
-    )
     reader = _EntryReader(catalog)
     return Past(
         handoff,
@@ -80,7 +75,7 @@ def _read_past(catalog: Catalog, role: str, branch: str, today: str, merged: Seq
             :3
         ],
         standing(catalog, role, "decision") + standing(catalog, role, "rejected"),
-        dict(catalog.rows(tally, (role,))),
+        catalog.logs.standing_by_kind(role),
     )
 
 
@@ -91,8 +86,8 @@ class _EntryReader:
         self.workspace = catalog.workspace
         self.logs: dict[str, list[Piece]] = {}
 
-    def source(self, entry: Entry) -> Source:
-        from muse_cli.memory.entry_pieces import log_pieces, pieces_of_entry
+    def source(self, entry: Entry) -> Extract:
+        from muse_cli.memory.entry_pieces import pieces_of_entry
 
         if entry.path not in self.logs:
             try:
@@ -100,5 +95,5 @@ class _EntryReader:
             except MuseError as error:
                 self.workspace.warn_of(error)
                 text = ""
-            self.logs[entry.path] = log_pieces(text, entry.date, self.workspace.roles)
-        return Source(entry.path, pieces_of_entry(self.logs[entry.path], entry))
+            self.logs[entry.path] = self.workspace.memory_file(entry.path, text).pieces
+        return Extract(entry.path, pieces_of_entry(self.logs[entry.path], entry))

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 from muse_cli.brief.budget import SHORT, WHOLE, Lane, Limits, Step, Unit
 from muse_cli.brief.excerpt import Excerpt
-from muse_cli.brief.material import Alert, Material, Source
+from muse_cli.brief.material import Extract, Material
+from muse_cli.brief.model import Alert
 from muse_cli.memory import pieces as grades
-from muse_cli.memory.directive_states import Share
-from muse_cli.memory.entries import Statement
+from muse_cli.memory.directive_states import Assignment
 from muse_cli.memory.entry_format import GIT_TITLE
 from muse_cli.memory.item_states import Item
 from muse_cli.memory.l0 import StatusLine
 from muse_cli.memory.pieces import Piece
+from muse_cli.memory.statements import Statement
 from muse_cli.text.safe import shorten
 from muse_cli.text.tokens import token_weight
 
@@ -26,7 +27,7 @@ _STEP_MARKS = ("[ ]", "[/]", "🔲", "⬜", "☐", "⏳")
 
 
 class DirectiveUnits(NamedTuple):
-    share: Share
+    assignment: Assignment
     title: Unit
     body: Unit
 
@@ -50,7 +51,7 @@ class Plan:
             (one, self._line(statement_line(one, one.text))) for one in past.statements
         ]
         self.items = [(item, self._item_unit(item)) for item in self._listed_items()]
-        self.directives = [self._directive_units(share) for share in material.directives]
+        self.directives = [self._directive_units(assignment) for assignment in material.directives]
         self.alerts = [(alert, self._line(_alert_line(alert), 300)) for alert in self._alerts()]
         self.must_see = self._must_see()
         self.phases = self._phases()
@@ -219,7 +220,7 @@ class Plan:
             seen |= texts
         return excerpts
 
-    def _log_excerpt(self, source: Source) -> Excerpt:
+    def _log_excerpt(self, source: Extract) -> Excerpt:
         """Items and decisions get their ids. Items closed since, and other roles', are left out."""
         ids = {item.key: item.id for item in self.material.items}
         stated = {
@@ -238,7 +239,7 @@ class Plan:
             for index, piece in enumerate(pieces)
             if index and piece.title and not piece.keys and index not in holders
         }
-        return Excerpt(Source(source.path, pieces), self.limits, _on_lines(gone))
+        return Excerpt(Extract(source.path, pieces), self.limits, _on_lines(gone))
 
     def _listed_items(self) -> list[Item]:
         """The role file shows its own items, so only the pressing ones are listed again."""
@@ -269,15 +270,17 @@ class Plan:
         short = shorten(item.text, 140 if item.text.isascii() else 70)
         return Unit(self.limits, item_line(item, item.text) + "\n", item_line(item, short) + "\n")
 
-    def _directive_units(self, share: Share) -> DirectiveUnits:
-        title = share.directive.title
+    def _directive_units(self, assignment: Assignment) -> DirectiveUnits:
+        title = assignment.directive.title
         head = Unit(
             self.limits,
-            directive_line(share, title) + "\n",
-            directive_line(share, shorten(title, 100)) + "\n",
+            directive_line(assignment, title) + "\n",
+            directive_line(assignment, shorten(title, 100)) + "\n",
         )
         lines = [
-            line for line in (line.lstrip("> ").rstrip() for line in share.body.split("\n")) if line
+            line
+            for line in (line.lstrip("> ").rstrip() for line in assignment.body.split("\n"))
+            if line
         ]
         lines = lines[1:] if lines and lines[0].strip("*: ") == title else lines
         steps = [
@@ -288,26 +291,38 @@ class Plan:
             "".join(f"  > {line}\n" for line in part) for part in (lines, short)
         )
         return DirectiveUnits(
-            share,
+            assignment,
             head,
-            Unit(self.limits, whole_text, short_text * (len(short_text) < len(whole_text)), head),
+            Unit(
+                self.limits,
+                whole_text,
+                (short_text if len(short_text) < len(whole_text) else ""),
+                head,
+            ),
         )
 
 
 def item_line(item: Item, words: str) -> str:
     notes = ", ".join(
-        filter(None, ("started" * item.started, "maybe done" * item.maybe_done, item.date))
+        filter(
+            None,
+            (
+                ("started" if item.started else ""),
+                ("maybe done" if item.maybe_done else ""),
+                item.date,
+            ),
+        )
     )
-    return f"- [{item.id}] {item.with_priority(words)}" + f" ({notes})" * bool(notes)
+    return f"- [{item.id}] {item.with_priority(words)}" + (f" ({notes})" if notes else "")
 
 
 def statement_line(statement: Statement, words: str) -> str:
     return f"- [{statement.id}] {words} ({statement.date})"
 
 
-def directive_line(share: Share, words: str) -> str:
-    sender = f"from {share.directive.sender}, " if share.directive.sender else ""
-    return f"- [{share.directive.id}] {words} ({sender}{share.state})"
+def directive_line(assignment: Assignment, words: str) -> str:
+    sender = f"from {assignment.directive.sender}, " if assignment.directive.sender else ""
+    return f"- [{assignment.directive.id}] {words} ({sender}{assignment.state})"
 
 
 def _alert_line(alert: Alert) -> str:

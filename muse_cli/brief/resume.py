@@ -2,18 +2,16 @@
 
 from collections.abc import Collection, Mapping
 from datetime import date, datetime
-from typing import Any, NamedTuple
 
 from muse_cli.brief.budget import Limits
 from muse_cli.brief.git_news import git_news
-from muse_cli.brief.material import Alert, Material, Omission, Past, Source
+from muse_cli.brief.material import Extract, Material, Past
+from muse_cli.brief.model import Alert, Brief, Tokens, render
 from muse_cli.brief.packing import pack
 from muse_cli.brief.past import past_of
 from muse_cli.errors import UsageError
-from muse_cli.memory.directive_states import Share
 from muse_cli.memory.entries import Entry
-from muse_cli.memory.item_states import Item
-from muse_cli.memory.l0 import StatusLine, status_line
+from muse_cli.memory.l0 import status_line
 from muse_cli.memory.l0_findings import judge_l0
 from muse_cli.memory.pieces import HIDDEN
 from muse_cli.store import counters, sessions
@@ -27,32 +25,6 @@ from muse_cli.store.workspace import Workspace
 from muse_cli.text.safe import count, one_line, printable, shell_word
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.work.agenda import agenda_of, recent_days
-
-
-class Tokens(NamedTuple):
-    budget: int | None
-    used: int
-    full_load: int
-
-
-class Brief(NamedTuple):
-    role: str
-    latest_tag: str | None
-    text: str
-    prefix: str
-    l0: list[StatusLine]
-    open_items: list[Item]
-    directives: list[Share]
-    warnings: list[Alert]
-    omitted: list[Omission]
-    tokens: Tokens
-
-    def public(self) -> dict[str, Any]:
-        from hashlib import sha256
-
-        fields = self._asdict()
-        fields["prefix_sha256"] = sha256(fields.pop("prefix").encode()).hexdigest()
-        return fields
 
 
 def resume(
@@ -91,14 +63,13 @@ def resume(
         sessions.open_session(workspace, git, role, host_id, now)
     git.close()
     layout = pack(material, limits)
-    tokens = Tokens(limits.tokens, estimate_tokens(layout.text), full_load)
+    tokens = Tokens(limits.tokens, estimate_tokens(render(layout.sections)), full_load)
     if opens_session:
         counters.count_brief(workspace, role, host_id, tokens, limits.size, loaded)
     return Brief(
         role=role,
         latest_tag=git.latest_tag.name if git.latest_tag else None,
-        text=layout.text,
-        prefix=layout.prefix,
+        sections=layout.sections,
         l0=material.status_lines,
         open_items=layout.items,
         directives=layout.directives,
@@ -113,14 +84,14 @@ def _gather(
 ) -> Material:
     workspace = catalog.workspace
     today = now.date().isoformat()
-    summaries = catalog.summaries()
+    summaries = catalog.summaries
     past = past_of(catalog, role, git.branch, today)
     elsewhere = {entry.branch for entry in past.other_branches}
     if elsewhere and git.head and (gone := elsewhere - git.branches()):  # merged, then deleted
         past = past_of(catalog, role, git.branch, today, sorted(gone))
     agenda = agenda_of(catalog, role, today, past.handoff)
     instructions = {
-        path: Source(path, catalog.pieces(path)) for path in constitution_paths(workspace)
+        path: Extract(path, catalog.pieces(path)) for path in constitution_paths(workspace)
     }
     sent = [source.pieces for path, source in instructions.items() if path in loaded]
     git_changes = git_news(workspace, git, role, past.handoff)
@@ -141,7 +112,7 @@ def _gather(
             status_line(name, path, summaries[path].l0 if path in summaries else None)
             for name, path in workspace.roles.items()
         ],
-        role_file=Source(workspace.roles[role], catalog.pieces(workspace.roles[role])),
+        role_file=Extract(workspace.roles[role], catalog.pieces(workspace.roles[role])),
         past=past,
         handoff_age=_age(past.handoff, now) if past.handoff else "",
         git_changes=git_changes,
@@ -155,7 +126,7 @@ def _gather(
     )
 
 
-def _after(source: Source, lines: int) -> Source:
+def _after(source: Extract, lines: int) -> Extract:
     """Without its first lines, save the headings and items that the rest stands under."""
     first = next((one for one in source.pieces if one.end_line > lines), None)
     above, parent = set(), first.parent if first else -1
@@ -237,9 +208,7 @@ def _full_load(catalog: Catalog, role: str, now: datetime) -> int:
     today = now.date().isoformat()
     workspace = catalog.workspace
     logs = [
-        tokens
-        for day in recent_days(catalog, role, today)
-        for (tokens,) in catalog.rows("SELECT tokens FROM facts WHERE date = ?", (day,))
+        log.tokens for day in recent_days(catalog, role, today) for log in catalog.log_files(on=day)
     ]
     files = (*constitution_paths(workspace), *workspace.roles.values())
     return sum(logs) + sum(map(catalog.tokens, files))

@@ -20,7 +20,8 @@ from muse_cli.cli.common import (
 )
 from muse_cli.errors import MuseError
 from muse_cli.store import clock
-from muse_cli.store.reading import decode, first_invalid_line
+from muse_cli.store.reading import decode
+from muse_cli.text.lines import first_invalid_line
 
 MAX_INPUT_BYTES = 1024 * 1024
 _WRITER_SECONDS = 2
@@ -83,7 +84,7 @@ def bye(
     """End a session: log the handoff, tick what is done, and refresh the L0 line."""
     from muse_cli.handoff.bye import bye
     from muse_cli.handoff.fields import Handoff, read_handoff
-    from muse_cli.handoff.render import farewell_text
+    from muse_cli.handoff.render import closed_session_text
 
     workspace = here()
     lists = (tuple(texts or ()) for texts in (done, decision, rejected, issue, next_steps))
@@ -91,10 +92,10 @@ def bye(
     if source is not None:
         label = "stdin" if source == "-" else source
         handoff = handoff.over(read_handoff(_read_input(source, label), label, workspace.roles))
-    farewell = bye(
+    closed = bye(
         workspace, either_role(name, role), clock.now(), handoff, commit=commit, dry_run=dry_run
     )
-    report(workspace, farewell, farewell_text, as_json, dry_run=dry_run)
+    report(workspace, closed, closed_session_text, as_json, dry_run=dry_run)
 
 
 def _read_input(source: str, label: str) -> str:

@@ -2,7 +2,8 @@
 
 import json
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from muse_cli.handoff.fields import Handoff
 from muse_cli.handoff.l0_refresh import Work, refresh_l0
@@ -11,8 +12,9 @@ from muse_cli.memory.entries import KEPT_MARK, Entry
 from muse_cli.memory.entry_format import KEPT_TITLE, git_section, written_sections
 from muse_cli.memory.escaping import prose_lines
 from muse_cli.memory.headings import priority_in, role_tag
-from muse_cli.memory.items import item_key, strip_marks
+from muse_cli.memory.items import item_key
 from muse_cli.memory.l0 import fresh_l0, read_l0, write_l0
+from muse_cli.memory.marks import strip_marks
 from muse_cli.memory.pieces import DATED, HISTORY, ROLE_FILE_TOKENS
 from muse_cli.memory.state import replace_state
 from muse_cli.store import sessions
@@ -26,7 +28,7 @@ from muse_cli.text.safe import one_line
 from muse_cli.text.secrets import mask_secrets
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.text.words import short_id
-from muse_cli.work.agenda import ranked, recent_days, select_items
+from muse_cli.work.agenda import ranked, recent_days
 from muse_cli.work.old_logs import are_many_out_of_use
 from muse_cli.work.writing import (
     close_everywhere,
@@ -43,7 +45,7 @@ from muse_cli.work.writing import (
 COMMIT_PREFIX = "memory: "
 
 
-class Farewell(NamedTuple):
+class ClosedSession(NamedTuple):
     role: str
     path: str | None  # of the entry; None if there was nothing to record
     line: int | None
@@ -58,6 +60,23 @@ class Farewell(NamedTuple):
     commit: str | None = None
     changes: tuple[Change, ...] = ()
 
+    def public(self) -> dict[str, Any]:
+        return {
+            "role": self.role,
+            "path": self.path,
+            "line": self.line,
+            "retry": self.retry,
+            "closed": self.closed,
+            "l0_before": self.l0_before,
+            "l0_after": self.l0_after,
+            "role_file_tokens": self.role_file_tokens,
+            "state_replaced": self.state_replaced,
+            "archive_due": self.archive_due,
+            "old_logs_due": self.old_logs_due,
+            "commit": self.commit,
+            "changes": self.changes,
+        }
+
 
 def bye(
     workspace: Workspace,
@@ -68,7 +87,7 @@ def bye(
     commit: bool = False,
     dry_run: bool = False,
     host_id: str | None = None,
-) -> Farewell:
+) -> ClosedSession:
     host_id = host_session_id() if host_id is None else host_id
     role = choose_role(workspace, role, now, writing=True, host_id=host_id)
     handoff = handoff.map_text(lambda text: new_text(workspace, text)).without_placeholders()
@@ -79,30 +98,26 @@ def bye(
     session = sessions.find_session(workspace, role, host_id)
     touched: set[str] = set()
 
-    def plan(draft: Draft) -> Farewell:
+    def plan(draft: Draft) -> ClosedSession:
         with Catalog(workspace) as catalog:
             closing = _Closing(catalog, draft, git, role, now, handoff, session)
-            farewell = closing.write()
-            if commit and farewell.retry:
+            closed = closing.write()
+            if commit and closed.retry:
                 touched.update(closing.item_paths())
-            return farewell
+            return closed
 
-    farewell, changes = edit(workspace, plan, dry_run=dry_run)
-    farewell = farewell._replace(changes=changes)
+    closed, changes = edit(workspace, plan, dry_run=dry_run)
+    closed = closed._replace(changes=changes)
     if not dry_run:
         if commit:
             paths = {change.path for change in changes}
             # The first try may have died before committing.
-            if (
-                farewell.retry
-                and farewell.path
-                and git.has_changes(workspace.locate(farewell.path))
-            ):
-                paths |= {farewell.path, workspace.roles[role], *touched}
-            farewell = farewell._replace(commit=_commit(workspace, role, handoff, paths))
+            if closed.retry and closed.path and git.has_changes(workspace.locate(closed.path)):
+                paths |= {closed.path, workspace.roles[role], *touched}
+            closed = closed._replace(commit=_commit(workspace, role, handoff, paths))
         sessions.close_session(workspace, git, role, host_id, now)
     git.close()
-    return farewell
+    return closed
 
 
 def _commit(workspace: Workspace, role: str, handoff: Handoff, paths: set[str]) -> str | None:
@@ -150,16 +165,16 @@ class _Closing:
     def item_paths(self) -> set[str]:
         """Where an earlier try may have ticked or reopened something."""
         keys = {item_key(one.words, self.workspace.roles) for one in self.done}
-        copies = (self.catalog.mentions("key = ?", (key,)) for key in {*keys, *self.next_keys})
+        copies = (self.catalog.items.mentions(key=key) for key in {*keys, *self.next_keys})
         return {one.path for found in copies for one in found}
 
-    def write(self) -> Farewell:
+    def write(self) -> ClosedSession:
         draft, path = self.draft, self.role_path
         before = read_l0(draft.read(path))
         words, kept_words = self.new_l0(before.text if before else None)
         kept = kept_l0_lines(kept_words)
         if old_state := self.with_state(draft.read(path))[1]:
-            kept += [""] * bool(kept) + old_state
+            kept += ([""] if kept else []) + old_state
         mark = self.mark()
         earlier = self.earlier_try(mark)
         # The log goes first: it holds the words that are about to leave the role file.
@@ -180,7 +195,7 @@ class _Closing:
         state_replaced = text != draft.read(path)
         draft.write(path, write_l0(text, words) if words else text)
         tokens = estimate_tokens(draft.read(path))
-        return Farewell(
+        return ClosedSession(
             role=self.role,
             path=place[0] if place else None,
             line=place[1] if place else None,
@@ -198,12 +213,13 @@ class _Closing:
         return role_tag(text, self.workspace.roles)[0] or self.role
 
     def is_open(self, role: str, key: str) -> bool:
-        return bool(select_items(self.catalog, "key = ? AND role IN (?, '')", (key, role)))
+        return bool(self.catalog.items.open(key=key, role=role))
 
     def with_state(self, text: str) -> tuple[str, list[str]]:
         if self.handoff.state is None:
             return text, []
-        return replace_state(text, prose_lines(self.handoff.state), self.role, self.workspace.roles)
+        file = self.workspace.memory_file(self.role_path, text)
+        return replace_state(file, prose_lines(self.handoff.state))
 
     def new_l0(self, old: str | None) -> tuple[str, list[str]]:
         handoff, tag = self.handoff, self.git.latest_tag
@@ -227,9 +243,13 @@ class _Closing:
         """The role's open items once this handoff is written, the most pressing first."""
         gone = {key for _, key in self.closing} | self.next_keys.keys()
         since = min(recent_days(self.catalog, self.role, self.now.date().isoformat()), default="")
-        live = "role IN (?, '') AND NOT checklist AND NOT hint_line "
-        live += "AND (priority < 2 OR date >= ? OR rank >= '~')"
-        items = ranked(select_items(self.catalog, live, (self.role, since)))
+        of_role = partial(self.catalog.items.open, role=self.role)
+        in_files = [item for path in self.workspace.roles.values() for item in of_role(path=path)]
+        live = {*in_files, *of_role(priority=1), *of_role(since=since)}
+        # Words that could not be decoded must not be copied into the L0 line.
+        items = ranked(
+            [one for one in live if not (one.checklist or one.maybe_done or "\ufffd" in one.text)]
+        )
         filed = {item.key: item.priority for item in items}
         steps = []
         for key, text in self.next_keys.items():
@@ -244,10 +264,8 @@ class _Closing:
         return sorted(steps + older, key=lambda work: 4 if work[0] is None else work[0])
 
     def was_closed(self, key: str) -> bool:
-        low = key.removesuffix("…")
-        high = low + "\U0010ffff" * key.endswith("…")
-        where = "key BETWEEN ? AND ? AND role IN (?, '')"
-        copies = self.catalog.mentions(where, (low, high, self.role))
+        of_role = partial(self.catalog.items.mentions, role=self.role)
+        copies = of_role(key_prefix=key[:-1]) if key.endswith("…") else of_role(key=key)
         return bool(copies) and not any(
             one.key in self.next_keys or self.is_open(self.role, one.key) for one in copies
         )
@@ -264,14 +282,12 @@ class _Closing:
 
     def earlier_try(self, mark: str) -> Entry | None:
         yesterday, today = ((self.now.date() - timedelta(days)).isoformat() for days in (1, 0))
-        entries = self.catalog.entries(
-            "role = ? AND date BETWEEN ? AND ?", (self.role, yesterday, today)
-        )
+        entries = self.catalog.logs.entries(author=self.role, since=yesterday, until=today)
         for age, entry in enumerate(entries):
             if entry.mark.endswith(mark) and (entry.date == today or not age):
                 # A step that was closed since and is asked for again is news, not a retry.
                 logged = [
-                    self.catalog.mentions("key = ? AND rank < '~' ORDER BY rank", (key,))
+                    self.catalog.items.mentions(key=key, in_role_file=False)
                     for key in self.next_keys
                 ]
                 return entry if all(copies[-1].is_open for copies in logged if copies) else None
@@ -319,6 +335,6 @@ def session_work(
     if session:
         commits = git.commits_since(session.head, f"@{int(session.started)}")
     else:
-        last = catalog.entries("role = ? AND head != '' AND branch = ?", (role, git.branch), 1)
+        last = catalog.logs.entries(author=role, names_commit=True, branches=[git.branch], limit=1)
         commits = git.commits_since(last[0].head, f"{last[0].date} {last[0].time}") if last else []
     return work_record(catalog.workspace, git, session, commits)

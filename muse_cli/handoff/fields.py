@@ -5,9 +5,10 @@ from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, nearest
-from muse_cli.markdown.document import MAX_LINE_CHARACTERS, parse
+from muse_cli.markdown.blocks import MAX_LINE_CHARACTERS
+from muse_cli.markdown.document import parse
 from muse_cli.markdown.fences import split_fences
-from muse_cli.memory.items import is_placeholder
+from muse_cli.memory.marks import is_placeholder
 from muse_cli.text.lines import split_lines, trim_blank
 from muse_cli.text.patterns import lazy
 from muse_cli.text.words import fold, words_key
@@ -132,7 +133,7 @@ def _from_json(text: str, name: str) -> Handoff:
         if not all(isinstance(one, str) for one in values):
             raise refuse(
                 f"has a value for {written!r} that is not text",
-                "Use a string" + " or a list of strings" * is_list + ".",
+                "Use a string" + (" or a list of strings" if is_list else "") + ".",
             )
         if is_list:
             fields[key] = (*fields.get(key, ()), *values)

@@ -5,12 +5,13 @@ from collections.abc import Collection
 from itertools import takewhile
 from typing import Any
 
-from muse_cli.markdown.document import Block, Document
+from muse_cli.markdown.blocks import Block, Document
 from muse_cli.markdown.fences import fenced, split_fences
 from muse_cli.markdown.typed import is_label
 from muse_cli.memory.entry_format import SECTION_TITLES
 from muse_cli.memory.headings import date_in, is_only_topic, priority_in, role_tag, topic_of, walk
-from muse_cli.memory.items import read_state, strip_marks
+from muse_cli.memory.marks import strip_marks
+from muse_cli.memory.spans import OPEN_STATES, own_state
 from muse_cli.text.lines import trim_blank
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import shorten
@@ -174,7 +175,7 @@ class _Reader:
         if previous and block.start > previous.own_end:
             self.state.append("")
         if block.kind == "heading":  # the role file's state ends at any heading
-            lines = [f"**{block.text.strip('*')}**"] * bool(block.text)
+            lines = [f"**{block.text.strip('*')}**"] if block.text else []
         self.state += lines[max(previous.own_end - block.start, 0) :] if previous else lines
 
     def add_code(self, lines: list[str]) -> None:
@@ -186,10 +187,10 @@ class _Reader:
         note.append("\n".join(["", *(lines if is_fenced else fenced(lines)), ""]))
 
     def add_text(self, block: Block, previous: Block | None) -> None:
-        text, topic, state = block.text, self.topic, read_state(block)
-        if topic in ("next", "state") and state == "closed":
+        text, topic, state = block.text, self.topic, own_state(block)
+        if topic in ("next", "state") and state and state not in OPEN_STATES:
             topic = "notes" if text.startswith(("[-]", "~~")) else "done"
-        elif topic in ("done", "notes", "state") and state in ("open", "started"):
+        elif topic in ("done", "notes", "state") and state in OPEN_STATES:
             topic = "next"
         elif (
             topic == "next"
@@ -245,8 +246,8 @@ def _ends_section(block: Block) -> bool:
 
 def _is_task(block: Block) -> bool:
     """In a state, "✅ The importer works" is no task, but a box is one."""
-    return read_state(block) in ("open", "started") or (
-        block.kind == "item" and block.text[:3].lower() == "[x]" and bool(read_state(block))
+    return own_state(block) in OPEN_STATES or (
+        block.kind == "item" and block.text[:3].lower() == "[x]" and bool(own_state(block))
     )
 
 

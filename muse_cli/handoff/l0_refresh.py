@@ -5,24 +5,24 @@ from typing import NamedTuple
 
 from muse_cli.memory.headings import priority_in
 from muse_cli.memory.l0 import (
+    BLOCKER_LEAD,
+    CLAUSE_BREAK,
+    NEXT_LEAD,
     NO_BLOCKERS,
     NO_PRIORITY,
     Fields,
     field_text,
     fit,
     split_fields,
+    typed_clauses,
     with_version,
 )
 from muse_cli.text.patterns import lazy
 from muse_cli.text.versions import Version
 from muse_cli.text.words import similar, terms, words_key
 
-# muse's own additions start with these, which is how it knows that it may replace them.
-_NEXT = "next: "
-_BLOCKER = "⚠ "
 _MOST_CLAUSES = 60  # no more fit in a line, and each is compared with every item
 
-_CLAUSE_BREAK = lazy(r"(,\s+|;\s*|[，；]\s*)")
 _BLOCKS = lazy(r"(?i)\bblock(?:ed|er|s|ing)\b|阻塞|卡住|ブロック|차단|блокир")
 
 
@@ -55,17 +55,12 @@ def refresh_l0(
     return new, kept
 
 
-def typed_clauses(field: str) -> list[str]:
-    typed = field.partition(_BLOCKER)[0].rstrip("; ")
-    if typed in (NO_PRIORITY, NO_BLOCKERS) or typed.startswith(_NEXT):
-        return []
-    return [clause for clause in _CLAUSE_BREAK.split(typed)[::2] if clause]
-
-
 def _priority(field: str, work: Work | None) -> str:
     if work is None:
         return field
-    if field == NO_PRIORITY or (field.startswith(_NEXT) and _is_item(field[len(_NEXT) :], work)):
+    if field == NO_PRIORITY or (
+        field.startswith(NEXT_LEAD) and _is_item(field[len(NEXT_LEAD) :], work)
+    ):
         standing = ""
     else:
         standing = _without_closed(field, work)
@@ -75,9 +70,9 @@ def _priority(field: str, work: Work | None) -> str:
     label = f"P{level} " if level is not None and priority_in(words) is None else ""
     top = label + field_text(words.replace("**", ""))
     if not standing:
-        return top if level == 0 else _NEXT + top
+        return top if level == 0 else NEXT_LEAD + top
     urgent = [text for rank, text in work.open_items if rank == 0]
-    clauses = [standing, *_CLAUSE_BREAK.split(standing, _MOST_CLAUSES)[::2]]
+    clauses = [standing, *CLAUSE_BREAK.split(standing, _MOST_CLAUSES)[::2]]
     if not urgent or any(_names(clause, text) for clause in clauses for text in urgent):
         return standing
     # A P0 that a person wrote is not outranked by another.
@@ -91,7 +86,7 @@ def _is_item(words: str, work: Work) -> bool:
 def _without_closed(field: str, work: Work) -> str:
     if _is_done(field, work, exactly=True):
         return ""
-    parts = ["", *_CLAUSE_BREAK.split(field, _MOST_CLAUSES)]
+    parts = ["", *CLAUSE_BREAK.split(field, _MOST_CLAUSES)]
     kept: list[str] = []
     for comma, clause in zip(parts[::2], parts[1::2], strict=True):
         if not _is_done(clause, work):
@@ -105,7 +100,7 @@ def _is_done(words: str, work: Work, *, exactly: bool = False) -> bool:
         return False
     if any(_names(words, text, exactly=exactly) for text in work.just_done):
         return exactly or not any(_names(words, text) for _, text in work.open_items)
-    return work.is_closed(key + "…" * words.endswith("…"))
+    return work.is_closed(key + ("…" if words.endswith("…") else ""))
 
 
 def _names(words: str, item: str, *, exactly: bool = False) -> bool:
@@ -121,7 +116,7 @@ def _status(field: str, work: Work | None) -> str:
     """A blocker stays until it is done, another replaces it, or a flag does."""
     if work is None:
         return field
-    typed, _, blocker = (part.strip("; ") for part in field.partition(_BLOCKER))
+    typed, _, blocker = (part.strip("; ") for part in field.partition(BLOCKER_LEAD))
     standing = "" if typed == NO_BLOCKERS else typed
     blockers = [issue for issue in work.issues if _BLOCKS.search(issue)]
     if named := blockers or ([] if standing else work.issues):
@@ -133,4 +128,4 @@ def _status(field: str, work: Work | None) -> str:
         for done in work.just_done
     ):
         return standing or NO_BLOCKERS
-    return "; ".join(filter(None, (standing, _BLOCKER + blocker)))
+    return "; ".join(filter(None, (standing, BLOCKER_LEAD + blocker)))

@@ -6,35 +6,36 @@ from muse_cli.memory.findings import finding_line
 from muse_cli.text.safe import count, shell_word
 
 if TYPE_CHECKING:
-    from muse_cli.handoff.bye import Farewell
+    from muse_cli.handoff.bye import ClosedSession
     from muse_cli.handoff.status_lines import Check, Lines, Rewrite
 
 
-def farewell_text(farewell: "Farewell") -> str:
-    place = f"{farewell.path}:{farewell.line}"
-    if not farewell.path and farewell.state_replaced:
+def closed_session_text(closed: "ClosedSession") -> str:
+    place = f"{closed.path}:{closed.line}"
+    if not closed.path and closed.state_replaced:
         lines = []
-    elif not farewell.path:
-        lines = [f"Nothing to record for {farewell.role}, so no entry was written."]
-    elif farewell.retry:
-        lines = [f"This entry for {farewell.role} was already saved: {place}"]
+    elif not closed.path:
+        lines = [f"Nothing to record for {closed.role}, so no entry was written."]
+    elif closed.retry:
+        lines = [f"This entry for {closed.role} was already saved: {place}"]
     else:
-        lines = [f"Saved the entry for {farewell.role}: {place}"]
-    lines += [f"Wrote the current state of {farewell.role}."] * farewell.state_replaced
-    lines += [f"Ticked: {words}" for words in farewell.closed]
-    lines.append(_before_and_after(farewell.l0_before, farewell.l0_after))
-    if farewell.commit:
-        lines.append(f"Committed as {farewell.commit}.")
-    if farewell.archive_due:
-        size = f"the role file has {farewell.role_file_tokens:,} tokens"
-        lines.append(f"Archiving is due ({size}): muse archive --role {shell_word(farewell.role)}")
-    elif farewell.old_logs_due:
+        lines = [f"Saved the entry for {closed.role}: {place}"]
+    lines += [f"Wrote the current state of {closed.role}."] if closed.state_replaced else []
+    lines += [f"Ticked: {words}" for words in closed.closed]
+    lines.append(_before_and_after(closed.l0_before, closed.l0_after))
+    if closed.commit:
+        lines.append(f"Committed as {closed.commit}.")
+    if closed.archive_due:
+        size = f"the role file has {closed.role_file_tokens:,} tokens"
+        lines.append(f"Archiving is due ({size}): muse archive --role {shell_word(closed.role)}")
+    elif closed.old_logs_due:
         lines.append("Archiving is due (many logs are over a month old): muse archive")
     return "\n".join(lines)
 
 
 def _before_and_after(before: str | None, after: str | None) -> str:
-    return f"L0 before: {before or '(none)'}\nL0 after:  {'(the same) ' * (before == after)}{after}"
+    same = "(the same) " if before == after else ""
+    return f"L0 before: {before or '(none)'}\nL0 after:  {same}{after}"
 
 
 def rewrite_text(rewrite: "Rewrite") -> str:
@@ -59,7 +60,7 @@ def check_text(check: "Check") -> str:
         if check.latest_tag
         else "no version tag, so staleness is unknown"
     )
-    warnings = f", {count(len(check.findings), 'warning')}" * bool(check.findings)
+    warnings = f", {count(len(check.findings), 'warning')}" if check.findings else ""
     if check.ok:
         lines.append(f"L0 ok{warnings}: {tag}.")
     elif check.remedies:

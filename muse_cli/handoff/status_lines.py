@@ -2,7 +2,7 @@
 
 import os
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.memory.findings import Finding
@@ -30,12 +30,23 @@ from muse_cli.text.words import fold
 class Lines(NamedTuple):
     l0: list[StatusLine]
 
+    def public(self) -> dict[str, Any]:
+        return {"l0": self.l0}
+
 
 class Rewrite(NamedTuple):
     role: str
     before: str | None
     after: str
     changes: tuple[Change, ...] = ()
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "role": self.role,
+            "before": self.before,
+            "after": self.after,
+            "changes": self.changes,
+        }
 
 
 class Check(NamedTuple):
@@ -45,6 +56,16 @@ class Check(NamedTuple):
     remedies: list[str]  # the commands that mend a refusal, in order
     fixed: tuple[Rewrite, ...] = ()
     changes: tuple[Change, ...] = ()
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "ok": self.ok,
+            "latest_tag": self.latest_tag,
+            "findings": self.findings,
+            "remedies": self.remedies,
+            "fixed": self.fixed,
+            "changes": self.changes,
+        }
 
 
 def list_l0(workspace: Workspace) -> Lines:
@@ -168,7 +189,7 @@ def _check_staged(
                 to_add.append(
                     shell_word(os.path.relpath(workspace.locate(path)).replace(os.sep, "/"))
                 )
-    return findings, remedies + [f"git add {' '.join(to_add)}"] * bool(to_add)
+    return findings, remedies + ([f"git add {' '.join(to_add)}"] if to_add else [])
 
 
 def _judge_blob(git: Git, path: str, blob: str) -> list[Finding]:
@@ -201,7 +222,7 @@ def _fix(
                 draft,
                 now,
                 role,
-                kept_l0_lines([old.text] * (words != whole) + kept if old else []),
+                kept_l0_lines(([old.text] if words != whole else []) + kept if old else []),
             )
             mended[path] = (
                 write_l0(text, words, move_home=True),

@@ -60,11 +60,13 @@ def on_prompt(workspace: Workspace, call: Call) -> str:
         if not workspace.config.reminders:
             return ""
         from muse_cli.recall.reminders.reminder import reminder
-        from muse_cli.recall.reminders.state import load_told
+        from muse_cli.recall.reminders.state import load_reminder_state
 
         # The reminder knows the role of the last brief, unless that was fetched without an id.
-        told = load_told(workspace, call.host_id) if call.host.shell_knows_session else None
-        is_known = told and told.brief
+        told = (
+            load_reminder_state(workspace, call.host_id) if call.host.shell_knows_session else None
+        )
+        is_known = told and told.briefed
         role = None if is_known else _role(workspace, call, _own_session(workspace, call))
         return reminder(workspace, call.prompt, call.now, role=role, host_id=call.host_id)
 

@@ -83,7 +83,7 @@ def role_menu(workspace: Workspace, unknown: str | None) -> str:
     if not workspace.roles:
         return "muse keeps this project's memory, which has no role yet: muse role add build\n"
     with Catalog(workspace, seconds=_FIRST_READING_SECONDS) as catalog:
-        summaries = catalog.summaries()
+        summaries = catalog.summaries
     why = f"There is no role {shorten(unknown, 40)!r}" if unknown else "No role is chosen yet"
     text = f"muse keeps this project's memory by role. {why}. Status of each role (L0):\n"
     for shown, (role, path) in enumerate(workspace.roles.items()):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from shutil import which
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError, nearest
 from muse_cli.hosts.install_parts import HostParts, Part
@@ -26,6 +26,9 @@ class Installation(NamedTuple):
     targets: list[str]
     notes: list[str]  # what the user should know, or still has to do
     changes: tuple[Change, ...]
+
+    def public(self) -> dict[str, Any]:
+        return {"targets": self.targets, "notes": self.notes, "changes": self.changes}
 
 
 def known_targets(names: Sequence[str]) -> list[str]:
@@ -146,7 +149,7 @@ class _Installer:
             if restored is None and not self.workspace.locate(part.path).is_symlink():
                 self.draft.delete(part.path)
             else:
-                blank = "{}\n" * part.path.endswith(".json")
+                blank = "{}\n" if part.path.endswith(".json") else ""
                 self.draft.write(part.path, blank if restored is None else restored)
         self.mention_users_own(part, new)
 

@@ -90,7 +90,7 @@ def remove(text: str, keys: Keys) -> str:
 def _rejoin(before: str, after: str) -> str:
     """A line comment at the end of `before` must not swallow what follows."""
     swallows = _plain(before + "x")[-1] == " " and after.lstrip(" \t")[:1] not in "\r\n"
-    return before + newline_of(before) * swallows + after
+    return before + (newline_of(before) if swallows else "") + after
 
 
 def _plain(text: str) -> str:
@@ -128,10 +128,10 @@ def _find(members: list[_Member], key: str | int) -> _Member | None:
 def _insert(text: str, plain: str, opening: int, label: str, value: Any) -> str:
     members, closing = _members(plain, opening)
     last = members[-1].end if members else opening + 1
-    comma = "," * bool(members)
+    comma = "," if members else ""
     is_compact = "\n" not in (text[opening:closing] if members else text.strip())
     if is_compact and plain.strip() != "{}":
-        return f"{text[:last]}{', ' * bool(members)}{label}{json.dumps(value)}{text[last:]}"
+        return f"{text[:last]}{', ' if members else ''}{label}{json.dumps(value)}{text[last:]}"
     newline, indented = newline_of(text), _INDENT.search(plain)
     step = indented[1] if indented else "  "
     line = text[text.rfind("\n", 0, opening) + 1 :]

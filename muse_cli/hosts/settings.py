@@ -99,7 +99,7 @@ def with_server(text: str, path: str, host: Host) -> str:
     if not path.endswith(".toml"):
         return json_edits.add(text, [server.key, SERVER_NAME], server.entry)
     end = len(split_lines(text))
-    text = splice(text, [Splice(end, end, [""] * bool(end) + _toml_table(host))])
+    text = splice(text, [Splice(end, end, ([""] if end else []) + _toml_table(host))])
     try:
         _read_toml(text, path)
     except MuseError:

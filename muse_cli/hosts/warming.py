@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from muse_cli.store.index.catalog import Catalog, RoleCatalog
+from muse_cli.store.index.database import INDEX_FILE
 from muse_cli.store.local import local_path, save_json
 from muse_cli.store.sources import list_sources
 from muse_cli.store.workspace import Workspace
@@ -12,18 +12,17 @@ _STAMP = "warmed.json"  # only its time matters
 
 
 def warm_caches(workspace: Workspace) -> None:
-    """Do nothing unless the catalog has seen a change since the last time."""
+    """Do nothing unless the index has seen a change since the last time."""
     stamp = local_path(workspace, _STAMP)
     if stamp is None or not os.access(stamp.parent, os.W_OK):
         return
-    if _changed_at(stamp) > _changed_at(stamp.with_name(Catalog.file_name)):
+    if _changed_at(stamp) > _changed_at(stamp.with_name(INDEX_FILE)):
         return
-    from muse_cli.store.index.background import fill_caches_later
-    from muse_cli.store.index.hurried_index import FEW_FILES, HurriedIndex
+    from muse_cli.store.index.background import FEW_FILES, SearchIndexSoFar, fill_caches_later
 
     # A headless host sends its prompt at once, so a small memory is indexed before that.
     if len(list_sources(workspace, everything=True)) <= FEW_FILES:
-        with RoleCatalog(workspace), HurriedIndex(workspace):
+        with SearchIndexSoFar(workspace):
             pass
     else:
         fill_caches_later(workspace)

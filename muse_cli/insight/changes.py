@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.insight.status import RoleStatus, Status
 from muse_cli.store.config import CONFIG_FILE, PATHS_FILE
@@ -22,6 +22,9 @@ class Event(NamedTuple):
     message: str
     path: str | None = None
     role: str | None = None
+
+    def public(self) -> dict[str, Any]:
+        return {"event": self.event, "message": self.message, "path": self.path, "role": self.role}
 
 
 def list_watched(workspace: Workspace) -> Listing:
@@ -67,7 +70,7 @@ def _role_changes(old: RoleStatus, new: RoleStatus) -> Iterator[Event]:
         return Event(kind, f"{new.role}: {message}", new.path, new.role)
 
     if (new.l0, new.freshness) != (old.l0, old.freshness):
-        yield event("l0", f"L0 {new.freshness}" + f": {new.l0}" * bool(new.l0))
+        yield event("l0", f"L0 {new.freshness}" + (f": {new.l0}" if new.l0 else ""))
     if new.open_items != old.open_items:
         yield event("items", f"{count(new.open_items, 'open item')} (was {old.open_items})")
     if new.directives != old.directives:

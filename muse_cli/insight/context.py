@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from muse_cli.brief.resume import Brief, resume
+from muse_cli.brief.model import Brief, render
+from muse_cli.brief.resume import resume
 from muse_cli.errors import UsageError, nearest
 from muse_cli.hosts.injected_brief import BRIEF_BYTES, FRAME, loaded_constitution, role_menu
 from muse_cli.hosts.install_parts import HostParts
@@ -19,13 +20,9 @@ from muse_cli.memory.findings import Finding
 from muse_cli.recall.reminders.layout import MOST_TOKENS
 from muse_cli.store.drafts import Draft
 from muse_cli.store.roles import implied_role
-from muse_cli.store.sources import constitution_paths
 from muse_cli.store.workspace import Workspace
-from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import one_line, shorten
 from muse_cli.text.tokens import estimate_tokens
-
-_PART_TITLE = lazy(r"(?m)^(?=== .+ ==$)")
 
 
 class Segment(NamedTuple):
@@ -37,10 +34,24 @@ class Segment(NamedTuple):
     imported_by: str | None = None
     cached: str = "no"  # whether a prompt cache can keep it between sessions: yes, partly or no
 
+    def public(self) -> dict[str, Any]:
+        return {
+            "zone": self.zone,
+            "kind": self.kind,
+            "label": self.label,
+            "tokens": self.tokens,
+            "path": self.path,
+            "imported_by": self.imported_by,
+            "cached": self.cached,
+        }
+
 
 class CachedPrefix(NamedTuple):
     tokens: int
     ends_at: str  # the path:line of volatile text; empty if it runs to the brief's changing part
+
+    def public(self) -> dict[str, Any]:
+        return {"tokens": self.tokens, "ends_at": self.ends_at}
 
 
 class ContextMap(NamedTuple):
@@ -54,6 +65,20 @@ class ContextMap(NamedTuple):
     tokens: int  # all that muse can see
     cached_prefix: CachedPrefix
     findings: list[Finding]
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "host": self.host,
+            "title": self.title,
+            "installed": self.installed,
+            "role": self.role,
+            "brief_lands": self.brief_lands,
+            "after_compaction": self.after_compaction,
+            "segments": self.segments,
+            "tokens": self.tokens,
+            "cached_prefix": self.cached_prefix,
+            "findings": self.findings,
+        }
 
 
 def context(
@@ -79,11 +104,10 @@ def context(
     offers_roles = installed and role is None and not implied_role(workspace, now)
     role = None if offers_roles else previewed_role(workspace, role, now)
     brief = _preview(workspace, host, role, now, folder, installed) if role else None
-    parts = _stable_parts(workspace, brief) if brief else {}
     in_brief = [
-        judge.sent_in_brief(path, workspace.read(path) or "", shown)
-        for path, shown in parts.items()
-        if path in (*constitution_paths(workspace), *workspace.roles.values())
+        judge.sent_in_brief(one.path, workspace.read(one.path) or "", one.lines)
+        for one in (brief.sections if brief else ())
+        if one.is_stable and one.path
     ]
     # A role file is meant to change from one session to the next.
     steady = [one for one in (*by_host, *in_brief) if one.name not in workspace.roles.values()]
@@ -92,7 +116,7 @@ def context(
     segments = [
         Segment("front", "system", "system prompt and tools", None),
         *_file_segments(workspace, files, by_host),
-        *(_brief_segments(brief, parts, lands) if brief else ()),
+        *(_brief_segments(brief, lands) if brief else ()),
         *([_menu_segment(workspace, lands)] if offers_roles else ()),
         Segment("middle", "conversation", "turns, tool output, files read", None),
         Segment("end", "prompt", "this turn's prompt", None),
@@ -158,21 +182,6 @@ def _preview(
     )
 
 
-def _stable_parts(workspace: Workspace, brief: Brief) -> dict[str, str]:
-    """The text of the brief's prefix by the file that it comes from; the L0 lines under ""."""
-    files = {
-        f"== {path} ==": path
-        for path in (*constitution_paths(workspace), *workspace.roles.values())
-    }
-    opening, *titled = _PART_TITLE.split(brief.prefix)
-    parts: dict[str, str] = {}
-    for text in titled:
-        source = files.get(text.partition("\n")[0], "")
-        parts[source] = parts.get(source, "") + opening + text
-        opening = ""
-    return parts
-
-
 def _name(workspace: Workspace, path: Path) -> str:
     home, top = Path(os.path.expanduser("~")), workspace.checkout or workspace.root
     if not path.is_relative_to(top) and path.is_relative_to(home):
@@ -188,14 +197,17 @@ def _file_segments(
         yield Segment("front", "instructions", one.name, one.tokens, one.name, importer, "yes")
 
 
-def _brief_segments(brief: Brief, parts: dict[str, str], lands: str) -> Iterator[Segment]:
+def _brief_segments(brief: Brief, lands: str) -> Iterator[Segment]:
     zone = _zone_of(lands)
     # A command's output follows the first prompt, and that differs in each session.
     cached = "no" if lands == "command" else "yes"
-    for path, text in parts.items():
-        label = path or "L0 of every role"
-        yield Segment(zone, "brief", label, estimate_tokens(text), path or None, None, cached)
-    rest = FRAME * (lands != "command") + brief.text.removeprefix(brief.prefix)
+    opening = render(one for one in brief.sections if one.is_stable and not one.title)
+    for one in (one for one in brief.sections if one.is_stable and one.title):
+        label, tokens = one.path or "L0 of every role", estimate_tokens(opening + one.text)
+        yield Segment(zone, "brief", label, tokens, one.path or None, None, cached)
+        opening = ""
+    frame = "" if lands == "command" else FRAME
+    rest = frame + render(one for one in brief.sections if not one.is_stable)
     yield Segment(zone, "brief", "handoff, open items, next", estimate_tokens(rest))
 
 

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from muse_cli.brief.model import Line
 from muse_cli.hosts.instruction_files import kept_part
-from muse_cli.markdown.document import Document, parse
+from muse_cli.markdown.blocks import Document
+from muse_cli.markdown.document import parse
 from muse_cli.memory.findings import Finding
 from muse_cli.memory.markers import has_marker
 from muse_cli.text.lines import split_lines
@@ -66,9 +68,10 @@ def sent_by_host(name: str, text: str, cut_bytes: int, *, strips_comments: bool)
     return Sent(name, lines, document, by_host=True)
 
 
-def sent_in_brief(name: str, text: str, shown: str) -> Sent:
-    document, shown_lines = parse(text), set(shown.split("\n"))
-    lines = [line if line in shown_lines else "" for line in document.lines]
+def sent_in_brief(name: str, text: str, shown: Sequence[Line]) -> Sent:
+    document = parse(text)
+    sent = {number for one in shown if one.quoted for number in range(one.line, one.end_line + 1)}
+    lines = [line if number in sent else "" for number, line in enumerate(document.lines, 1)]
     return Sent(name, lines, document, by_host=False)
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from muse_cli.markdown.document import Block, Document, parse
+from muse_cli.markdown.blocks import Block, Document
+from muse_cli.markdown.document import parse
 from muse_cli.memory.markers import has_marker
 from muse_cli.text.fingerprints import fingerprint
 from muse_cli.text.lines import Splice, splice

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.insight.counts import Record, Session, group_sessions, read_records
@@ -33,12 +33,23 @@ class Answers(NamedTuple):
     L2: int
     missed: int
 
+    def public(self) -> dict[str, Any]:
+        return {"L0": self.L0, "L1": self.L1, "L2": self.L2, "missed": self.missed}
+
 
 class Fetches(NamedTuple):
     ask: int
     search: int
     search_missed: int
     show: int
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "ask": self.ask,
+            "search": self.search,
+            "search_missed": self.search_missed,
+            "show": self.show,
+        }
 
 
 class Sent(NamedTuple):
@@ -47,6 +58,14 @@ class Sent(NamedTuple):
     calls: int  # the assumed overhead of those fetches
     full_load: int  # had each session loaded everything
 
+    def public(self) -> dict[str, Any]:
+        return {
+            "briefs": self.briefs,
+            "fetched": self.fetched,
+            "calls": self.calls,
+            "full_load": self.full_load,
+        }
+
 
 class Repeat(NamedTuple):
     ref: str
@@ -54,6 +73,15 @@ class Repeat(NamedTuple):
     tokens: int
     fetches: int
     sessions: int
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "ref": self.ref,
+            "title": self.title,
+            "tokens": self.tokens,
+            "fetches": self.fetches,
+            "sessions": self.sessions,
+        }
 
 
 class Stats(NamedTuple):
@@ -69,6 +97,21 @@ class Stats(NamedTuple):
     advice: list[Advice]
     too_few_sessions: dict[str, int]  # the roles that get no advice yet
 
+    def public(self) -> dict[str, Any]:
+        return {
+            "enabled": self.enabled,
+            "role": self.role,
+            "since": self.since,
+            "sessions": self.sessions,
+            "answers": self.answers,
+            "fetches": self.fetches,
+            "tokens": self.tokens,
+            "call_tokens": self.call_tokens,
+            "repeated": self.repeated,
+            "advice": self.advice,
+            "too_few_sessions": self.too_few_sessions,
+        }
+
 
 class Applied(NamedTuple):
     pinned: list[Advice]
@@ -77,9 +120,21 @@ class Applied(NamedTuple):
     too_few_sessions: dict[str, int]
     changes: tuple[Change, ...]
 
+    def public(self) -> dict[str, Any]:
+        return {
+            "pinned": self.pinned,
+            "displaced": self.displaced,
+            "advice": self.advice,
+            "too_few_sessions": self.too_few_sessions,
+            "changes": self.changes,
+        }
+
 
 class Reset(NamedTuple):
     forgotten: int
+
+    def public(self) -> dict[str, Any]:
+        return {"forgotten": self.forgotten}
 
 
 def stats(

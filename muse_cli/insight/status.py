@@ -1,7 +1,7 @@
 """`muse status`: every role at a glance, and what a brief costs."""
 
 from datetime import date, datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.brief.resume import resume
 from muse_cli.errors import MuseError
@@ -33,10 +33,28 @@ class RoleStatus(NamedTuple):
     directives: int
     last_handoff: str | None
 
+    def public(self) -> dict[str, Any]:
+        return {
+            "role": self.role,
+            "path": self.path,
+            "l0": self.l0,
+            "version": self.version,
+            "freshness": self.freshness,
+            "tokens": self.tokens,
+            "budget": self.budget,
+            "open_items": self.open_items,
+            "p0_items": self.p0_items,
+            "directives": self.directives,
+            "last_handoff": self.last_handoff,
+        }
+
 
 class Day(NamedTuple):
     date: str
     entries: int
+
+    def public(self) -> dict[str, Any]:
+        return {"date": self.date, "entries": self.entries}
 
 
 class BriefCost(NamedTuple):
@@ -44,6 +62,14 @@ class BriefCost(NamedTuple):
     budget: int | None
     used: int
     full_load: int
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "role": self.role,
+            "budget": self.budget,
+            "used": self.used,
+            "full_load": self.full_load,
+        }
 
 
 class Status(NamedTuple):
@@ -56,6 +82,19 @@ class Status(NamedTuple):
     activity: list[Day]  # oldest first
     tokens: BriefCost | None  # None without a role
     findings: list[Finding]
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "project": self.project,
+            "date": self.date,
+            "branch": self.branch,
+            "head": self.head,
+            "latest_tag": self.latest_tag,
+            "roles": self.roles,
+            "activity": self.activity,
+            "tokens": self.tokens,
+            "findings": self.findings,
+        }
 
 
 def status(
@@ -70,7 +109,7 @@ def status(
     git = Git(workspace)
     today = now.date()
     with Catalog(workspace, progress=progress) as catalog:
-        summaries = catalog.summaries()
+        summaries = catalog.summaries
         findings = [
             finding
             for path in workspace.roles.values()
@@ -123,9 +162,7 @@ def _role_status(
     line = status_line(role, path, summaries[path].l0 if path in summaries else None)
     codes = [finding.code for finding in findings if finding.path == path]
     otherwise = "fresh" if git.latest_tag and line.version else "unknown"
-    ((items, urgent),) = catalog.rows(
-        "SELECT count(*), count(priority = 0 OR NULL) FROM items WHERE role IN (?, '')", (role,)
-    )
+    counts = catalog.items.count_by_role()
     handoff = last_handoff(catalog, role, git.branch, today.isoformat())
     return RoleStatus(
         role=line.role,
@@ -135,8 +172,8 @@ def _role_status(
         freshness=next((one for one in ("missing", "stale", "ahead") if one in codes), otherwise),
         tokens=catalog.tokens(path),
         budget=ROLE_FILE_TOKENS,
-        open_items=items,
-        p0_items=urgent,
+        open_items=counts[role] + counts[""],
+        p0_items=len(catalog.items.open(role=role, priority=0)),
         directives=len(catalog.waiting_directives(role)),
         last_handoff=handoff.date if handoff else None,
     )
@@ -144,6 +181,5 @@ def _role_status(
 
 def _activity(catalog: Catalog, today: date) -> list[Day]:
     days = [(today - timedelta(ago)).isoformat() for ago in reversed(range(ACTIVITY_DAYS))]
-    query = "SELECT date, count(*) FROM entries WHERE date >= ? GROUP BY date"
-    entries = dict(catalog.rows(query, (days[0],)))
+    entries = catalog.logs.entries_by_day(days[0])
     return [Day(day, entries.get(day, 0)) for day in days]

@@ -48,11 +48,11 @@ def _role_row(role: RoleStatus, today: str, name_room: int, bar_room: int) -> Li
         Span(pad(clip(role.role, name_room), name_room) + "  ", "bold cyan"),
         Span(f"{role.freshness:9}", _FRESHNESS.get(role.freshness, "dim")),
         *bar(role.tokens, role.budget, bar_room, colour),
-        Span(f"{role.tokens:8,}", "red" * (fullness > 1)),
+        Span(f"{role.tokens:8,}", ("red" if fullness > 1 else "")),
         _figure(role.open_items, 6, ""),
         _figure(role.p0_items, 4, "bold red"),
         _figure(role.directives, 12, "bold yellow"),
-        Span(f"  {_age(role.last_handoff, today)}", "dim" * (not role.last_handoff)),
+        Span(f"  {_age(role.last_handoff, today)}", ("dim" if not role.last_handoff else "")),
     ]
 
 
@@ -84,7 +84,7 @@ def _costs(status: Status, size: Size | None) -> list[Line]:
 
 def _full_load(cost: BriefCost) -> str:
     ratio = cost.full_load / max(cost.used, 1)
-    return f"  {cost.full_load:,} tokens" + f", {ratio:.1f}× the brief" * (ratio >= 1.1)
+    return f"  {cost.full_load:,} tokens" + (f", {ratio:.1f}× the brief" if ratio >= 1.1 else "")
 
 
 def _next_steps(status: Status, size: Size | None) -> list[Line]:

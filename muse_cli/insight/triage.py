@@ -1,11 +1,11 @@
 """`muse triage`: the problems in the logs, grouped by pattern."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.entries import Statement
 from muse_cli.memory.lessons import read_lessons
+from muse_cli.memory.statements import Statement
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import known_role
 from muse_cli.store.sources import lessons_path
@@ -27,19 +27,34 @@ class Problem(NamedTuple):
     path: str
     line: int
 
+    def public(self) -> dict[str, Any]:
+        return {"text": self.text, "date": self.date, "path": self.path, "line": self.line}
+
 
 class Pattern(NamedTuple):
     pattern: str
-    count: int  # type: ignore[assignment]  # the JSON key; it hides tuple.count
+    times: int
     dates: list[str]
     samples: list[Problem]  # the first and the latest
     suggestion: str | None  # a command, if it keeps recurring and no lesson covers it
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "pattern": self.pattern,
+            "count": self.times,
+            "dates": self.dates,
+            "samples": self.samples,
+            "suggestion": self.suggestion,
+        }
 
 
 class Triage(NamedTuple):
     total: int
     groups: list[Pattern]  # the commonest first
     needs_review: list[Problem]  # one-offs, newest first
+
+    def public(self) -> dict[str, Any]:
+        return {"total": self.total, "groups": self.groups, "needs_review": self.needs_review}
 
 
 def triage(
@@ -48,7 +63,7 @@ def triage(
     day = first_day(since, now.date())
     roles = (known_role(workspace, role), "") if role is not None else None
     with Catalog(workspace) as catalog:
-        statements = catalog.statements("kind = 'issue'")
+        statements = catalog.logs.statements(kind="issue")
     statements += [one for one in archived_statements(workspace) if one.kind == "issue"]
     problems = [
         _problem(one)
@@ -60,7 +75,7 @@ def triage(
     lessons = _lesson_terms(workspace)
     patterns = [_pattern(group, lessons) for group in groups if len(group.members) > 1]
     one_offs = [group.members[0] for group in groups if len(group.members) == 1]
-    return Triage(len(problems), sorted(patterns, key=lambda pattern: -pattern.count), one_offs)
+    return Triage(len(problems), sorted(patterns, key=lambda pattern: -pattern.times), one_offs)
 
 
 def _problem(statement: Statement) -> Problem:
@@ -119,8 +134,8 @@ def _pattern_lines(group: Pattern) -> list[str]:
         if len(group.dates) < 4
         else f"{len(group.dates)} days, {group.dates[0]} to {group.dates[-1]}"
     )
-    lines = ["", f"{group.count}× {shorten(group.pattern, 160)} ({dates})"]
+    lines = ["", f"{group.times}× {shorten(group.pattern, 160)} ({dates})"]
     lines += [f"  {shorten(one.text, 160)} ({one.path}:{one.line})" for one in group.samples]
-    return lines + [f"  Keep the lesson, with its cure: {group.suggestion}"] * bool(
-        group.suggestion
+    return lines + (
+        [f"  Keep the lesson, with its cure: {group.suggestion}"] if group.suggestion else []
     )

@@ -10,7 +10,8 @@ from muse_cli.brief.resume import resume
 from muse_cli.errors import MuseError
 from muse_cli.insight.counts import Record, Session
 from muse_cli.insight.pins import Parts
-from muse_cli.markdown.document import Block, parse
+from muse_cli.markdown.blocks import Block
+from muse_cli.markdown.document import parse
 from muse_cli.memory import pieces as grades
 from muse_cli.memory.pieces import Piece
 from muse_cli.recall.show import sections_of
@@ -149,7 +150,7 @@ class _UsualBrief:
         budget, size, self.loaded = Counter(
             (brief.budget, brief.max_bytes or None, brief.loaded) for brief in briefs
         ).most_common(1)[0][0]
-        self.text = resume(
+        brief = resume(
             workspace,
             role,
             now,
@@ -158,7 +159,9 @@ class _UsualBrief:
             full=not budget,
             loaded=self.loaded,
             opens_session=False,
-        ).text
+        )
+        self.shown = {(one.path, one.line) for one in brief.quotations}
+        self.shown_files = {section.path for section in brief.sections}
         self.role_file = workspace.roles[role]
         self.pieces = {
             path: catalog.pieces(path)
@@ -180,9 +183,13 @@ class _UsualBrief:
 
     def holds(self, target: Target) -> bool:
         if target.path in self.pieces:
-            return all(piece.text.strip() in self.text for piece in self.pieces_of(target))
+            return all(
+                (target.path, piece.line) in self.shown
+                for piece in self.pieces_of(target)
+                if piece.text.strip()
+            )
         # Of the logs, a brief has the last handoff and its notes.
-        return target.path in self.loaded or f"({target.path}) ==" in self.text
+        return target.path in self.loaded or target.path in self.shown_files
 
 
 def advise(

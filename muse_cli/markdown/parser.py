@@ -2,13 +2,13 @@
 
 import re
 from functools import cache
+from itertools import takewhile
 
 from markdown_it.token import Token
 
-from muse_cli.markdown.document import MAX_LINE_CHARACTERS, Block, Document, Unread
+from muse_cli.markdown.blocks import MAX_LINE_CHARACTERS, Block, Document, Unread
 from muse_cli.markdown.rules import NEW_THOUGHT, make_parser
 from muse_cli.markdown.typed import TYPED_BULLET, TYPED_HEADING, visible
-from muse_cli.memory.l0 import open_l0_line
 from muse_cli.text.lines import front_matter_end
 
 # A block of one line. Unlike an empty comment, it does not end a comment that it stands in.
@@ -21,6 +21,8 @@ _TYPED_BULLET = re.compile(rf"([ \t]*+){TYPED_BULLET} ?")
 _TYPED_HEADING = re.compile(TYPED_HEADING)
 _ODD_SPACES = re.compile("[\u00a0\u2002-\u200a\u202f\u3000]")
 _TABLE_RULE = re.compile(r"(?=.*\|)[\s|:]*+-[\s|:-]*+")
+_HEADER_FIELD = re.compile(r"\s*<!--\s*\w\w?\s*[:：]")
+_MOST_WRAPPED_LINES = 5
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
 _LEAVES = {"fence": "code", "code_block": "code", "html_block": "html", "hr": "rule"}
 
@@ -66,9 +68,20 @@ def _as_meant(lines: list[str]) -> list[str]:
         if "-->" in written and "-->" not in line:
             line += " -->"
         source.append(line)
-    if (index := open_l0_line(lines)) is not None:  # or it would hide the whole role file
-        source[index] = _OPAQUE
+    top = next((index for index in range(skipped, len(lines)) if source[index].strip()), 0)
+    if _is_open_field(source[top : top + _MOST_WRAPPED_LINES]):  # or it would hide the whole file
+        source[top] = _OPAQUE
     return source
+
+
+def _is_open_field(lines: list[str]) -> bool:
+    """A one-line header such as `<!-- K: value`, whose end is missing or was autocorrected."""
+    if not (lines and _HEADER_FIELD.match(lines[0])):
+        return False
+    wrapped = takewhile(
+        lambda line: line.strip() and line[0] != "#" and "<!" not in line, lines[1:]
+    )
+    return not any("-->" in line for line in (lines[0], *wrapped))
 
 
 def _closer(last: Token, source: list[str]) -> str:

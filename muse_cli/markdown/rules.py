@@ -5,7 +5,7 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-from muse_cli.markdown.document import MAX_NESTING
+from muse_cli.markdown.blocks import MAX_NESTING
 from muse_cli.markdown.typed import is_label
 
 NEW_THOUGHT = ("🔲", "⬜", "☐", "✅", "📡")

@@ -81,7 +81,7 @@ def search_memory(request: Request, query: str, scope: str = "all") -> str:
         result = find(literal=True)
     if not result.hits:
         return "No hits. Try other words" + ("." if scope == "all" else ', or scope "all".')
-    more = ["There are more hits. Add words to narrow the query."] * result.more
+    more = ["There are more hits. Add words to narrow the query."] if result.more else []
     return "\n\n".join([*map(hit_text, result.hits), *more])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from muse_cli.errors import UsageError
 from muse_cli.handoff import bye as handoffs
 from muse_cli.handoff.fields import Handoff
-from muse_cli.handoff.render import farewell_text
+from muse_cli.handoff.render import closed_session_text
 from muse_cli.mcp_server.request import Request
 from muse_cli.mcp_server.results import page_of
 from muse_cli.memory.directives import STRATEGY
@@ -83,10 +83,8 @@ def bye(request: Request, role: str | None = None, **fields: str | list[str]) ->
     given = {name: tuple(one) if isinstance(one, list) else one for name, one in fields.items()}
     handoff = Handoff._make((Handoff._field_defaults | given).values())
     chosen = request.role(role, writing=True)
-    farewell = handoffs.bye(
-        request.workspace, chosen, request.now, handoff, host_id=request.host_id
-    )
-    return farewell_text(farewell)
+    closed = handoffs.bye(request.workspace, chosen, request.now, handoff, host_id=request.host_id)
+    return closed_session_text(closed)
 
 
 def todo(
@@ -113,7 +111,9 @@ def _open_work(request: Request, role: str | None, *, everything: bool) -> str:
     chosen = None if everything else request.role(role)
     items = upkeep.todo_text(list_todo(workspace, chosen, now, everything=everything))
     listed = directives.list_directives(workspace, chosen, now, everything=everything)
-    if not (waiting := [share for share in listed.directives if share.state != "done"]):
+    if not (
+        waiting := [assignment for assignment in listed.directives if assignment.state != "done"]
+    ):
         return items
     lines = upkeep.directives_text(listed._replace(directives=waiting))
     return f"Directives waiting:\n{lines}\n\nOpen items:\n{items}"
@@ -122,7 +122,7 @@ def _open_work(request: Request, role: str | None, *, everything: bool) -> str:
 def _close(request: Request, ids: Sequence[str], role: str | None, drop: bool, reason: str) -> str:
     workspace, now = request.workspace, request.now
     every = directives.list_directives(workspace, None, now, everything=True).directives
-    named = [one for one in ids if any(share.directive.is_called(one) for share in every)]
+    named = [one for one in ids if any(assignment.directive.is_called(one) for assignment in every)]
     if not named:
         return upkeep.closed_text(
             close_todo(workspace, ids, now, role=role, drop=drop, reason=reason)

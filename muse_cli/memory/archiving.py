@@ -3,14 +3,13 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from muse_cli.markdown.document import Document, append_lines, parse
+from muse_cli.markdown.document import append_lines, parse
 from muse_cli.memory import pieces as grades
-from muse_cli.memory.directives import Copy, read_copies
+from muse_cli.memory.directives import DirectiveCopy
 from muse_cli.memory.escaping import inline_text
-from muse_cli.memory.headings import walk
-from muse_cli.memory.items import Mention, read_mentions
 from muse_cli.memory.l0 import read_l0
-from muse_cli.memory.pieces import ROLE_FILE_TOKENS, Piece, cut_into_pieces
+from muse_cli.memory.memory_file import MemoryFile
+from muse_cli.memory.pieces import ROLE_FILE_TOKENS, Piece
 from muse_cli.text.lines import Splice, front_matter_end, splice, split_lines, trim_blank
 from muse_cli.text.patterns import lazy
 from muse_cli.text.tokens import estimate_tokens
@@ -38,20 +37,13 @@ class Needed(NamedTuple):
     directive_ids: Collection[str]
 
 
-def finished_parts(
-    text: str, role: str, roles: Collection[str], needed: Needed, *, received: bool = False
-) -> list[Part]:
+def finished_parts(file: MemoryFile, needed: Needed, *, received: bool = False) -> list[Part]:
     """What to move, in file order: the oldest finished parts, until the file is within budget."""
-    excess = estimate_tokens(text) - ROLE_FILE_TOKENS
+    excess = estimate_tokens(file.text) - ROLE_FILE_TOKENS
     if excess <= 0:
         return []
-    document = parse(text)
-    mentions = read_mentions(document, "", roles, owner=role)
-    copies = read_copies(document, "", role, roles)
-    pieces = cut_into_pieces(document, mentions, copies)
-    movable = _movable(
-        pieces, _pinned_lines(text, document, mentions, copies, needed, roles, received), received
-    )
+    pieces, mentions, copies = file.pieces, file.mentions, file.directives
+    movable = _movable(pieces, _pinned_lines(file, needed, received), received)
     candidates = _runs(pieces, movable, {mention.line for mention in mentions}, copies)
     candidates.sort(key=lambda run: (pieces[run[0]].grade == grades.STANDING, pieces[run[0]].date))
     parts = []
@@ -64,23 +56,15 @@ def finished_parts(
     return sorted(parts) if sum(part.tokens for part in parts) > 3 * _POINTER_TOKENS else []
 
 
-def _pinned_lines(
-    text: str,
-    document: Document,
-    mentions: list[Mention],
-    copies: list[Copy],
-    needed: Needed,
-    roles: Collection[str],
-    received: bool,
-) -> set[int]:
-    pinned = {one.line for one in mentions if one.is_open or one.key in needed.item_keys}
-    for block, context in walk(document, roles):
+def _pinned_lines(file: MemoryFile, needed: Needed, received: bool) -> set[int]:
+    pinned = {one.line for one in file.mentions if one.is_open or one.key in needed.item_keys}
+    for block, context, *_ in file.spans:
         if context.ignored or context.checklist:
             pinned.add(block.start + 1)
-    if l0 := read_l0(text):
+    if l0 := file.l0:
         pinned.update((l0.line, *l0.others))
-    pinned.update(number for number, line in enumerate(document.lines, 1) if _POINTER in line)
-    for copy in copies:
+    pinned.update(number for number, line in enumerate(file.document.lines, 1) if _POINTER in line)
+    for copy in file.directives:
         lines = range(copy.line, copy.end_line + 1)
         stays = (
             copy.waits
@@ -122,7 +106,7 @@ def _movable(pieces: list[Piece], pinned: set[int], received: bool) -> list[bool
 
 
 def _runs(
-    pieces: list[Piece], movable: list[bool], item_lines: set[int], copies: list[Copy]
+    pieces: list[Piece], movable: list[bool], item_lines: set[int], copies: list[DirectiveCopy]
 ) -> list[list[int]]:
     """Whole sections, items, directives and old statuses. Prose beside what stays, stays."""
     directive_ends = {copy.line: copy.end_line for copy in copies}
@@ -203,12 +187,7 @@ def add_to_archive(archive: str, moved: list[str], source: str, day: str) -> str
     return append_lines(archive, [f"# Archived from {source} on {day}", "", *moved])
 
 
-def live_work(text: str, role: str, roles: Collection[str]) -> tuple[object, object]:
+def live_work(file: MemoryFile) -> tuple[object, object]:
     """What archiving must leave exactly as it is."""
-    document = parse(text)
-    items = [
-        (one.id, one.priority)
-        for one in read_mentions(document, "", roles, owner=role)
-        if one.is_open
-    ]
-    return items, [(one.id, one.to) for one in read_copies(document, "", role, roles) if one.waits]
+    items = [(one.id, one.priority) for one in file.mentions if one.is_open]
+    return items, [(one.id, one.to) for one in file.directives if one.waits]

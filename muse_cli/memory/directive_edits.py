@@ -1,7 +1,7 @@
 """Writing directives, and changing their state where they stand."""
 
 from muse_cli.markdown.document import append_lines, parse
-from muse_cli.memory.directives import Copy, is_numbered
+from muse_cli.memory.directives import DirectiveCopy, is_numbered
 from muse_cli.memory.escaping import inline_text, prose_lines
 from muse_cli.memory.state_words import (
     RECEIVED,
@@ -55,13 +55,13 @@ def next_id(texts: list[str], known: list[str]) -> str:
     return f"S{int(highest) + 1:0{len(highest)}}"
 
 
-def mark_received(text: str, copy: Copy) -> str:
+def mark_received(text: str, copy: DirectiveCopy) -> str:
     line = split_lines(text)[copy.mark_line - 1]
     words = line.rstrip()
     return _with_line(text, copy, f"{words} (received){line[len(words) :]}")
 
 
-def mark_done(text: str, copy: Copy) -> str:
+def mark_done(text: str, copy: DirectiveCopy) -> str:
     """The mark becomes ✅. Words which say that it still waits are struck through, not removed."""
     line = split_lines(text)[copy.mark_line - 1]
     if copy.form != "row":
@@ -72,7 +72,7 @@ def mark_done(text: str, copy: Copy) -> str:
     )
 
 
-def _wrapped_rest(text: str, copy: Copy) -> str:
+def _wrapped_rest(text: str, copy: DirectiveCopy) -> str:
     """The lines that the marked one wraps into, which may say that the work is still to do."""
     document = parse(text)
     ends = (one.own_end for one in document.blocks if one.start < copy.mark_line <= one.own_end)
@@ -94,5 +94,5 @@ def _finished(text: str, rest: str = "") -> str:
     return f"{before}✅ done{'' if after.startswith(' ') else ' '}{after}"
 
 
-def _with_line(text: str, copy: Copy, line: str) -> str:
+def _with_line(text: str, copy: DirectiveCopy, line: str) -> str:
     return splice(text, [Splice(copy.mark_line - 1, copy.mark_line, [line])])

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from muse_cli.memory.directives import EVERYONE, Copy
+from muse_cli.memory.directives import EVERYONE, DirectiveCopy
 from muse_cli.text.words import fold, short_id, similar, terms, words_key
 
 _MOST_COMPARED = 20
@@ -13,7 +13,7 @@ _MOST_COMPARED = 20
 class Directive(NamedTuple):
     id: str  # with a suffix, such as S7.k3f, where two branches took the same id
     to: str
-    copies: tuple[Copy, ...]  # the sender's first
+    copies: tuple[DirectiveCopy, ...]  # the sender's first
 
     @property
     def title(self) -> str:
@@ -48,11 +48,11 @@ class Directive(NamedTuple):
             "received" if any(copy.state in ("received", "standing") for copy in own) else "pending"
         )
 
-    def share(self, role: str) -> "Share":
-        return Share(self, role, self.state_for(role))
+    def assignment(self, role: str) -> "Assignment":
+        return Assignment(self, role, self.state_for(role))
 
 
-class Share(NamedTuple):
+class Assignment(NamedTuple):
     """A directive as it stands for one role."""
 
     directive: Directive
@@ -60,7 +60,7 @@ class Share(NamedTuple):
     state: str
 
     @property
-    def copy(self) -> Copy:
+    def copy(self) -> DirectiveCopy:
         """The copy to read: a waiting one, with the most to say."""
         copies = [one for one in self.directive.copies if one.to == EVERYONE or one.to == self.role]
         return max(copies or self.directive.copies, key=lambda one: (one.waits, len(one.body)))
@@ -83,11 +83,11 @@ class Share(NamedTuple):
         }
 
 
-def gather(copies: Iterable[Copy], project: str) -> list[Directive]:
+def gather(copies: Iterable[DirectiveCopy], project: str) -> list[Directive]:
     """This project's directives, in the order in which they were first seen."""
     ours = [copy for copy in copies if copy.project in ("", fold(project)) or copy.owner == copy.to]
     to_everyone = {copy.id for copy in ours if copy.to == EVERYONE}
-    groups: dict[tuple[str, str], list[Copy]] = {}
+    groups: dict[tuple[str, str], list[DirectiveCopy]] = {}
     for copy in ours:
         is_answer = copy.id in to_everyone and copy.owner == copy.to
         groups.setdefault((copy.id, EVERYONE if is_answer else copy.to), []).append(copy)
@@ -101,23 +101,23 @@ def gather(copies: Iterable[Copy], project: str) -> list[Directive]:
     return directives
 
 
-def shares_of(
+def assignments_of(
     directives: Iterable[Directive], roles: Collection[str], role: str | None
-) -> list[Share]:
-    """The shares of `role`; with None, everybody's."""
+) -> list[Assignment]:
+    """The assignments of `role`; with None, everybody's."""
     return [
-        directive.share(receiver)
+        directive.assignment(receiver)
         for directive in directives
         for receiver in directive.receivers(roles)
         if role in (None, receiver)
     ]
 
 
-def _tell_apart(group: list[Copy]) -> list[list[Copy]]:
+def _tell_apart(group: list[DirectiveCopy]) -> list[list[DirectiveCopy]]:
     """Two branches may each have sent an S7. Originals with different titles are different."""
     if len(group) == 1:
         return [group]
-    parts: dict[str, list[Copy]] = {}
+    parts: dict[str, list[DirectiveCopy]] = {}
     answers = []
     for copy in group:
         if copy.form == "line" and copy.owner != copy.to:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from muse_cli.markdown.document import Block, Document
+from muse_cli.markdown.blocks import Block, Document
 from muse_cli.memory.headings import USUAL_ROLES, date_in, is_legend_title
 from muse_cli.memory.state_words import (
     DONE,
@@ -49,7 +49,7 @@ _NOISE = lazy(
 _TRIMMED = " :：—–-|,"
 
 
-class Copy(NamedTuple):
+class DirectiveCopy(NamedTuple):
     """Lines count from 1, and `end_line` is included."""
 
     id: str
@@ -73,7 +73,9 @@ class Copy(NamedTuple):
         return self.state in ("pending", "received")
 
 
-def read_copies(document: Document, path: str, owner: str, roles: Collection[str]) -> list[Copy]:
+def read_copies(
+    document: Document, path: str, owner: str, roles: Collection[str]
+) -> list[DirectiveCopy]:
     reader = _Reader(document, path, owner, roles)
     return [copy for index in range(len(document.blocks)) for copy in reader.copies_at(index)]
 
@@ -96,7 +98,7 @@ class _Reader:
         self.stateless_until = 0  # the end of the last body in which no state was found
         self.in_legend = False  # under a "Legend" heading or label
 
-    def copies_at(self, index: int) -> Iterator[Copy]:
+    def copies_at(self, index: int) -> Iterator[DirectiveCopy]:
         block = self.blocks[index]
         if block.kind not in ("heading", "line", "item", "row") or not block.text:
             return
@@ -159,7 +161,7 @@ class _Reader:
                 targets.append((project or (targets[0][0] if targets else ""), name))
         return targets
 
-    def routed(self, index: int, route: re.Match[str]) -> Iterator[Copy]:
+    def routed(self, index: int, route: re.Match[str]) -> Iterator[DirectiveCopy]:
         block = self.blocks[index]
         state, mark_line = state_in(block.text), self.mark_line(block)
         if not state and block.start < self.stateless_until and not self.is_announced(block):
@@ -221,7 +223,7 @@ class _Reader:
             return False
         return bool(touches) or (is_quoted and block.start <= end + 1)
 
-    def table_row(self, block: Block) -> Iterator[Copy]:
+    def table_row(self, block: Block) -> Iterator[DirectiveCopy]:
         found = _LEADING_ID.match(block.text)
         if not found or self.owner in ("", STRATEGY) or re.fullmatch("P[0-3]", found[1]):
             return
@@ -246,7 +248,7 @@ class _Reader:
                 sender=sender
             )
 
-    def bullet(self, block: Block) -> Iterator[Copy]:
+    def bullet(self, block: Block) -> Iterator[DirectiveCopy]:
         if block.level > 1 or not MARK.match(block.text) or is_legend(block.text):
             return
         if block.parent >= 0 and _ABOUT_RISKS.match(self.blocks[block.parent].text[:40]):
@@ -259,12 +261,14 @@ class _Reader:
                 sender=STRATEGY
             )
 
-    def copy(self, block: Block, identity: str, title: str, to: str, state: str, end: int) -> Copy:
+    def copy(
+        self, block: Block, identity: str, title: str, to: str, state: str, end: int
+    ) -> DirectiveCopy:
         end = max(self.document.filled_end(block.start, end), block.own_end)
         body = "\n".join(self.document.lines[block.own_end : end]).strip("\n")
         if state == "pending" and to == self.owner and block.kind == "row":
             state = "received"
-        return Copy(
+        return DirectiveCopy(
             id=identity,
             title=printable(shorten(title, 300)) or "(no title)",
             to=to,

@@ -1,44 +1,28 @@
-"""Reading a log: its entries, and the decisions, rejected options and issues in them."""
+"""A log's entries."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from muse_cli.markdown.document import Block, Document
-from muse_cli.markdown.typed import is_label
+from muse_cli.markdown.blocks import Block, Document
 from muse_cli.memory.headings import (
     Context,
     heading_role,
-    is_only_topic,
-    priority_in,
     role_tag,
     topic_of,
-    walk,
 )
-from muse_cli.memory.items import is_placeholder, strip_marks, struck_words
+from muse_cli.memory.source import Source
+from muse_cli.memory.spans import Span
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable
 from muse_cli.text.tokens import estimate_tokens
-from muse_cli.text.words import short_id, words_key
 
 KEPT_MARK = "kept"  # starts the mark of an entry that only keeps words from a role file
-STATEMENT_KINDS = ("decision", "rejected", "issue")
 
 _EVENING, _DAWN = "18:00", "06:00"
 _MARKER = lazy(r"<!-- muse:(bye|auto|note)(?: (\S{1,64}))? -->")
 _POSITION = lazy(r"Branch: (?:`{1,2} ?(.{1,300}?) ?`{1,2}|detached)(?: at `([0-9a-f]{7,64})`)?$")
 _TIME = lazy(r"(?<![\d:])([01]?\d|2[0-3])[:：]([0-5]\d)(?!\d)(?i: ?([ap])\.?m\b)?")
 _NAME_TIME = lazy(r"-\d\d[-_T ]([01]\d|2[0-3])-?([0-5]\d)(?:\d\d)?(?!\d)")
-_FAILURE = lazy(
-    r"^(?:❌|🐛|⚠)|\b\w{2,40}(?:Error|Exception)\b|(?i:\b(?:failed"
-    r"|fails|crashed|timed out|broke)\b)"
-    r"|\b(?:ERROR|FATAL|EPERM|EACCES|ENOENT|ENOSPC|ECONN[A-Z]{4,7}|ETIMEDOUT|EADDRINUSE)\b"
-    r"|报错|失败|崩溃|失敗|실패|(?i:\bсбой|\bупал)"
-)
-_MENDED = lazy(
-    r"(?i)^\W*(?:\[[ x/]\]|fix|resolved|修复|修正|исправ)|✅|\b(?:0|no|none|never) fail"
-    r"|(?:无|未|没有?|不再)(?:报错|失败|崩溃)"
-)
-_INLINE_LABEL = lazy(r"(.{2,30}?)(?:[:：]\*{0,2}|\]) ?(.{4,})")
 
 
 class Entry(NamedTuple):
@@ -60,24 +44,6 @@ class Entry(NamedTuple):
     @property
     def ref(self) -> str:
         return f"{self.path}:{self.line}-{self.end_line}"
-
-
-class Statement(NamedTuple):
-    id: str
-    kind: str  # decision, rejected or issue
-    text: str
-    role: str
-    holds: bool  # not struck through
-    date: str
-    path: str
-    line: int
-    end_line: int
-
-
-def statement_id(text: str) -> str:
-    """Unlike an item's priority, the "P1" in a fact is part of what it says."""
-    level = priority_in(text)
-    return short_id("statement", words_key(text) + f" p{level}" * (level is not None))
 
 
 def time_in(title: str) -> str:
@@ -106,11 +72,14 @@ def entry_starts(document: Document, roles: Collection[str]) -> list[Block]:
     return starts
 
 
-def read_entries(document: Document, path: str, date: str, roles: Collection[str]) -> list[Entry]:
+def read_entries(
+    document: Document, spans: Sequence[Span], source: Source, roles: Collection[str]
+) -> list[Entry]:
     """The entries that hold anything; a heading alone counts only if muse wrote it."""
+    path, date = source.path, source.date
     starts = {heading.start for heading in entry_starts(document, roles)}
     groups: list[list[tuple[Block, Context]]] = []
-    for block, context in walk(document, roles):
+    for block, context, *_ in spans:
         if not groups or (block.kind == "heading" and block.start in starts):
             groups.append([])
         groups[-1].append((block, context))
@@ -182,46 +151,3 @@ def _describe(group: list[tuple[Block, Context]]) -> tuple[str, str, str, str]:
         return "written" if has_sections else "auto", mark, branch, head
     kind = "note" if marker == "note" else "written" if marker or has_text else ""
     return kind, mark, branch, head
-
-
-def read_statements(
-    document: Document, path: str, date: str, roles: Collection[str]
-) -> list[Statement]:
-    statements = []
-    for block, context in walk(document, roles):
-        if block.kind not in ("item", "line") or context.ignored:
-            continue
-        # Under "Decisions", a bullet all in bold is a decision, not a label.
-        is_listed = block.kind == "item" and context.topic in STATEMENT_KINDS
-        if is_label(block.text) and not (is_listed and not is_only_topic(block.text)):
-            continue
-        struck = struck_words(strip_marks(block.text))
-        kind, text = _classify(block, context, struck or block.text)
-        if kind and not is_placeholder(words_key(text)):
-            holds = struck is None
-            statements.append(
-                Statement(
-                    statement_id(text),
-                    kind,
-                    printable(text),
-                    context.role,
-                    holds,
-                    date,
-                    path,
-                    block.start + 1,
-                    block.own_end,
-                )
-            )
-    return statements
-
-
-def _classify(block: Block, context: Context, text: str) -> tuple[str, str]:
-    if context.topic in STATEMENT_KINDS:
-        is_own = block.level == context.depth if block.kind == "item" else not block.level
-        return (context.topic, text) if is_own else ("", "")
-    labelled = _INLINE_LABEL.match(text)
-    if labelled and (topic := topic_of(labelled[1])) in STATEMENT_KINDS:
-        return topic, labelled[2].strip("* ")
-    if context.topic in ("", "notes") and _FAILURE.search(text) and not _MENDED.search(text):
-        return "issue", text.lstrip("❌🐛⚠\ufe0f ")
-    return "", ""

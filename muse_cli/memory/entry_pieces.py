@@ -1,17 +1,8 @@
 """A log entry as pieces for the brief, without muse's own bookkeeping."""
 
-from collections.abc import Collection
-
-from muse_cli.markdown.document import parse
 from muse_cli.memory.entries import Entry
 from muse_cli.memory.entry_format import KEPT_TITLE
-from muse_cli.memory.items import read_mentions
-from muse_cli.memory.pieces import HIDDEN, Piece, cut_into_pieces
-
-
-def log_pieces(text: str, date: str, roles: Collection[str]) -> list[Piece]:
-    document = parse(text)
-    return cut_into_pieces(document, read_mentions(document, "", roles, date=date))
+from muse_cli.memory.pieces import HIDDEN, Piece
 
 
 def pieces_of_entry(pieces: list[Piece], entry: Entry) -> list[Piece]:

@@ -1,6 +1,6 @@
 """A fault in the memory, with its place and the way to mend it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Finding(NamedTuple):
@@ -10,6 +10,16 @@ class Finding(NamedTuple):
     line: int
     message: str
     fix: str = ""  # the command, or the step, that mends it
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "code": self.code,
+            "level": self.level,
+            "path": self.path,
+            "line": self.line,
+            "message": self.message,
+            "fix": self.fix,
+        }
 
 
 def finding_line(finding: Finding) -> str:

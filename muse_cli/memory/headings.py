@@ -5,7 +5,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from muse_cli.markdown.document import Block, Document
+from muse_cli.markdown.blocks import Block, Document
 from muse_cli.markdown.typed import is_label, visible
 from muse_cli.memory.markers import has_marker
 from muse_cli.text.patterns import lazy
@@ -131,6 +131,9 @@ class Context(NamedTuple):
     date: str = ""
     checklist: bool = False
     ignored: bool = False
+    title: str = ""  # the first-level heading
+    headings: tuple[str, ...] = ()  # the others, outermost first
+    label: str = ""
 
 
 def _title_words(title: str) -> str:
@@ -214,8 +217,11 @@ def walk(document: Document, roles: Collection[str]) -> Iterator[tuple[Block, Co
             is_ranked = context.priority is not None or context.checklist
             if is_ranked and _tells_a_story(document.blocks[block.parent], roles):
                 context = context._replace(priority=None, checklist=False)
-            context = _under(context, block.text, 1)
-            context = context._replace(role=heading_role(block.text, roles) or context.role)
+            context = _under(context, block.text, 1)._replace(
+                role=heading_role(block.text, roles) or context.role,
+                title=block.text if block.level == 1 else context.title,
+                headings=() if block.level == 1 else (*context.headings, block.text),
+            )
             inner[index], label = context, None
         elif block.kind == "html" and not block.level and _marks_heading(document, index):
             context = inner[block.parent] = context._replace(ignored=True)
@@ -268,6 +274,7 @@ def _under(outer: Context, title: str, depth: int, *, is_heading: bool = True) -
     return outer._replace(
         topic=topic or outer.topic,
         depth=depth,
+        label="" if is_heading else title,
         priority=outer.priority if priority is None else priority,
         date=date_in(title) or outer.date,
         checklist=outer.checklist or is_checklist(title),

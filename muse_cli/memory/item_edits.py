@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
-from muse_cli.markdown.document import Block, Document, append_lines, parse
+from muse_cli.markdown.blocks import Block, Document
+from muse_cli.markdown.document import append_lines, parse
 from muse_cli.markdown.typed import INVISIBLE, TYPED_BULLET, TYPED_HEADING, is_label, visible
 from muse_cli.memory.escaping import inline_text
-from muse_cli.memory.headings import Context, is_checklist, topic_of, walk
-from muse_cli.memory.items import BOX, Mention, strip_marks
+from muse_cli.memory.headings import is_checklist, topic_of, walk
+from muse_cli.memory.items import Mention
+from muse_cli.memory.marks import BOX, strip_marks
 from muse_cli.text.lines import Splice, splice, split_lines
 from muse_cli.text.patterns import lazy
 
@@ -71,7 +73,9 @@ def set_priority(text: str, mention: Mention, priority: int) -> str:
     line = split_lines(text)[mention.line - 1]
     new, replaced = _PRIORITY.subn(f"P{priority}", line, 1)
     if not replaced:
-        new = f"{line.rstrip().removesuffix('|').rstrip()} P{priority}" + " |" * _is_row(line)
+        new = f"{line.rstrip().removesuffix('|').rstrip()} P{priority}" + (
+            " |" if _is_row(line) else ""
+        )
     return splice(text, [Splice(mention.line - 1, mention.line, [new])])
 
 
@@ -100,7 +104,9 @@ def _to_do_section(document: Document) -> list[Block]:
     """The first to-do section, as far as a new item there would inherit no priority or marker."""
     section: list[Block] = []
     for block, context in walk(document, ()):
-        is_plain = context._replace(topic="", depth=1) == Context()
+        is_plain = context.priority is None and not (
+            context.date or context.role or context.checklist or context.ignored
+        )
         if len(section) == 1 and block.kind == "html" and context.ignored:
             section = []
         elif section and (block.kind == "heading" or (block.level <= 1 and not is_plain)):

@@ -1,14 +1,10 @@
 """Which copy of an item decides whether it is open."""
 
-from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from muse_cli.memory.directives import Copy
-from muse_cli.memory.entries import Entry
+from muse_cli.memory.directives import DirectiveCopy
 from muse_cli.memory.items import Mention, item_id
-
-IN_ROLE_FILE = "~"  # ranks that start with this sort after every date
 
 
 class Item(NamedTuple):
@@ -26,6 +22,7 @@ class Item(NamedTuple):
     key: str
     started: bool
     checklist: bool
+    in_role_file: bool
     rank: str
     hint_path: str  # the line which suggests that it is done
     hint_line: int
@@ -34,10 +31,6 @@ class Item(NamedTuple):
     @property
     def maybe_done(self) -> bool:
         return bool(self.hint_path)
-
-    @property
-    def in_role_file(self) -> bool:
-        return self.rank.startswith(IN_ROLE_FILE)
 
     def with_priority(self, words: str) -> str:
         """`words`, led by the priority if that comes from a heading or a mark."""
@@ -61,7 +54,7 @@ class Item(NamedTuple):
 
 
 def with_steps_handed_over(
-    mentions: list[Mention], copies: Sequence[Copy], roles: Collection[str]
+    mentions: list[Mention], copies: Sequence[DirectiveCopy], roles: Collection[str]
 ) -> list[Mention]:
     """A box in the body of a directive to one role is that role's work, not the sender's."""
     receivers = {
@@ -78,45 +71,50 @@ def with_steps_handed_over(
     ]
 
 
-def rank_of(mention: Mention, kind: str, entries: Sequence[Entry]) -> str:
-    """Text that sorts a later mention after an earlier one, and a role file's after all."""
-    index = bisect_right(entries, mention.line, key=lambda entry: entry.line)
-    time = entries[index - 1].time if index else ""
-    moment = IN_ROLE_FILE if kind == "role" else f"{mention.date:10} {time:5}"
-    return f"{moment} {mention.path[:-3]} {mention.line:08}"
+def in_order(mention: Mention | Item) -> tuple[bool, str]:
+    """The later mention sorts last, and a role file's after all."""
+    return bool(mention.in_role_file), mention.rank
 
 
-def resolve(copies: Sequence[tuple[Mention, str]]) -> list[tuple[Any, ...]]:
-    """From one key's ranked copies, a row for each role that has it open.
+def deciding_mentions(copies: Sequence[Mention]) -> list[tuple[Mention, Mention | None]]:
+    """From one key's copies in order: for each role that has it open, the deciding one.
 
-    A row is the deciding mention, its rank, and the path, line and text of a hint that it is done.
+    Beside it stands the mention, if any, which suggests that the item is done.
     """
-    if not any(mention.is_open for mention, _ in copies):
+    if not any(mention.is_open for mention in copies):
         return []
-    rows = []
-    for role in sorted({mention.role for mention, _ in copies} - {""}) or [""]:
-        own = [copy for copy in copies if copy[0].role in (role, "")]
-        filed = [copy for copy in own if copy[1].startswith(IN_ROLE_FILE)]
-        logged = [copy for copy in own if not copy[1].startswith(IN_ROLE_FILE)]
-        still_open = [copy for copy in filed or logged[-1:] if copy[0].is_open]
+    deciding = []
+    for role in sorted({mention.role for mention in copies} - {""}) or [""]:
+        filed = [one for one in copies if one.role in (role, "") and one.in_role_file]
+        logged = [one for one in copies if one.role in (role, "") and not one.in_role_file]
+        still_open = [one for one in filed or logged[-1:] if one.is_open]
         if not still_open:
             continue
-        mention, rank = min(still_open, key=lambda copy: copy[0].checklist)
-        levels = [
-            one.priority
-            for one, _ in still_open + logged[-1:]
-            if one.is_open and one.priority is not None
-        ]
-        earlier = [
-            one.priority for one, _ in reversed(logged) if one.is_open and one.priority is not None
-        ]
+        mention = min(still_open, key=lambda one: one.checklist)
+        levels = _priorities(still_open + logged[-1:]) or _priorities(logged)[-1:]
         item = mention._replace(
             id=item_id(role, mention.key),
             role=role,
-            priority=min(levels or earlier[:1], default=None),
-            date=max([mention.date, *(one.date for one, _ in logged[-1:] if one.is_open)]),
+            priority=min(levels, default=None),
+            date=max([mention.date, *(one.date for one in logged[-1:] if one.is_open)]),
         )
-        ticks = [one for one, _ in logged[-1:] if filed and not one.is_open]
-        hint = mention if mention.ticked_later else next(iter(ticks), None)
-        rows.append((*item, rank, *((hint.path, hint.line, hint.text) if hint else ("", 0, ""))))
-    return rows
+        ticks = [one for one in logged[-1:] if filed and not one.is_open]
+        deciding.append((item, mention if mention.ticked_later else next(iter(ticks), None)))
+    return deciding
+
+
+def open_items(copies: Sequence[Mention]) -> list[Item]:
+    return [
+        Item(
+            *(one.id, one.text, one.kind, one.role, one.priority, one.path, one.line, one.end_line),
+            *(one.date, one.key, one.started, one.checklist, one.in_role_file, one.rank),
+            hint_path=hint.path if hint else "",
+            hint_line=hint.line if hint else 0,
+            hint_text=hint.text if hint else "",
+        )
+        for one, hint in deciding_mentions(copies)
+    ]
+
+
+def _priorities(mentions: Sequence[Mention]) -> list[int]:
+    return [one.priority for one in mentions if one.is_open and one.priority is not None]

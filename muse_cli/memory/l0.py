@@ -1,7 +1,7 @@
 """The L0 line: reading it leniently, and rewriting it in place."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.markdown.document import parse
 from muse_cli.text.lines import Splice, front_matter_end, splice, split_lines
@@ -18,6 +18,11 @@ _OPENING = lazy(r"[\s\0\ufeff\u200b]*+<!(?:--|[—–]-?)\s*+[LＬ][0０]\s*+[:�
 _CLOSING = lazy(r"--!?>|-?[—–]>")
 _FIELD_BREAK = lazy(r"[|｜]")
 _MAX_WRAPPED_LINES = 5
+
+# muse's own additions start with these, which is how it knows that it may replace them.
+NEXT_LEAD = "next: "
+BLOCKER_LEAD = "⚠ "
+CLAUSE_BREAK = lazy(r"(,\s+|;\s*|[，；]\s*)")
 
 
 class L0(NamedTuple):
@@ -52,6 +57,9 @@ class StatusLine(NamedTuple):
     text: str | None
     version: str | None
 
+    def public(self) -> dict[str, Any]:
+        return {"role": self.role, "path": self.path, "text": self.text, "version": self.version}
+
 
 def status_line(role: str, path: str, l0: L0 | None) -> StatusLine:
     version = l0.version if l0 else None
@@ -80,14 +88,6 @@ def read_l0(text: str) -> L0 | None:
     words, end, _ = _extent(lines, starts[0])
     others = tuple(index + 1 for index in starts[1:])
     return L0(words, starts[0] + 1, end, starts[0] == home, others)
-
-
-def open_l0_line(lines: list[str]) -> int | None:
-    """The index of a top L0 line whose `-->` is missing, or was autocorrected to `—>`."""
-    home = _home(lines)
-    if home == len(lines) or "-->" in lines[home] or not _OPENING.match(lines[home]):
-        return None
-    return None if "-->" in lines[_extent(lines, home)[1] - 1] else home
 
 
 def write_l0(text: str, words: str, *, move_home: bool = False) -> str:
@@ -131,7 +131,7 @@ def remove_extra_l0(text: str) -> tuple[str, list[str]]:
 def split_fields(text: str) -> Fields:
     has_version = version_of(text) is not None
     parts = [part.strip() for part in _FIELD_BREAK.split(text, 2 if has_version else 1)]
-    return Fields(*([""] * (not has_version) + parts + ["", ""])[:3])
+    return Fields(*(([""] if not has_version else []) + parts + ["", ""])[:3])
 
 
 def field_text(text: str) -> str:
@@ -181,3 +181,10 @@ def _extent(lines: list[str], start: int) -> tuple[str, int, str]:
             parts[-1] = parts[-1][: closing.start()]
             return " ".join(part.strip() for part in parts).strip(), index + 1, trailing
     return parts[0].strip(), start + 1, ""
+
+
+def typed_clauses(field: str) -> list[str]:
+    typed = field.partition(BLOCKER_LEAD)[0].rstrip("; ")
+    if typed in (NO_PRIORITY, NO_BLOCKERS) or typed.startswith(NEXT_LEAD):
+        return []
+    return [clause for clause in CLAUSE_BREAK.split(typed)[::2] if clause]

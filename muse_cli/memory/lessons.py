@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from muse_cli.markdown.document import parse
-from muse_cli.memory.entries import statement_id
 from muse_cli.memory.escaping import inline_text
-from muse_cli.memory.items import strip_marks, struck_words
+from muse_cli.memory.marks import strip_marks, struck_words
+from muse_cli.memory.statements import statement_id
 from muse_cli.text.patterns import lazy
 
 LESSON_KINDS = ("fact", "decision", "lesson")

@@ -4,12 +4,13 @@ from bisect import bisect_right
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from muse_cli.markdown.document import Block, Document
+from muse_cli.markdown.blocks import Block, Document
 from muse_cli.markdown.typed import is_label
-from muse_cli.memory.directives import Copy
+from muse_cli.memory.directives import DirectiveCopy
 from muse_cli.memory.headings import date_in, priority_in, topic_of
-from muse_cli.memory.items import Mention, strip_marks, struck_words
+from muse_cli.memory.items import Mention
 from muse_cli.memory.markers import has_marker
+from muse_cli.memory.marks import strip_marks, struck_words
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable, shorten
 from muse_cli.text.tokens import token_weight
@@ -64,7 +65,7 @@ class Piece(NamedTuple):
 
 
 def cut_into_pieces(
-    document: Document, mentions: Sequence[Mention] = (), copies: Sequence[Copy] = ()
+    document: Document, mentions: Sequence[Mention] = (), copies: Sequence[DirectiveCopy] = ()
 ) -> list[Piece]:
     """Pieces that cover every line, in order."""
     grades = grade_blocks(document, mentions, copies)
@@ -142,7 +143,7 @@ def with_history_joined(pieces: list[Piece]) -> list[Piece]:
 
 
 def grade_blocks(
-    document: Document, mentions: Sequence[Mention], copies: Sequence[Copy]
+    document: Document, mentions: Sequence[Mention], copies: Sequence[DirectiveCopy]
 ) -> list[int]:
     by_line = {mention.line - 1: mention for mention in mentions}
     directives = {copy.line - 1: copy for copy in copies}
@@ -211,7 +212,7 @@ class _Tally:
     """Counts the open and the closed work in a range of lines."""
 
     def __init__(
-        self, document: Document, mentions: Sequence[Mention], copies: Sequence[Copy]
+        self, document: Document, mentions: Sequence[Mention], copies: Sequence[DirectiveCopy]
     ) -> None:
         live = [copy.line for copy in copies if copy.state != "done"]
         self.open = sorted([one.line for one in mentions if one.is_open] + live)
@@ -302,7 +303,7 @@ def _grade_preamble(document: Document, grades: list[int], *, has_state: bool) -
         shown += len(document.blocks[index].text)
 
 
-def _grade_body(document: Document, grades: list[int], copy: Copy) -> None:
+def _grade_body(document: Document, grades: list[int], copy: DirectiveCopy) -> None:
     """A quoted body is no child of its first line, yet shares its fate."""
     if copy.form != "line":
         return

@@ -1,13 +1,10 @@
 """The "Current state" section of a role file."""
 
-from collections.abc import Collection
-
-from muse_cli.markdown.document import Block, Document, append_lines, parse
-from muse_cli.memory.directives import read_copies
+from muse_cli.markdown.blocks import Block, Document
+from muse_cli.markdown.document import append_lines
 from muse_cli.memory.headings import topic_of
-from muse_cli.memory.items import read_mentions
-from muse_cli.memory.l0 import read_l0
 from muse_cli.memory.markers import has_marker
+from muse_cli.memory.memory_file import MemoryFile
 from muse_cli.text.lines import Splice, splice, trim_blank
 from muse_cli.text.patterns import lazy
 
@@ -17,18 +14,16 @@ _EXACT = lazy(r"(?i)current\s+stat(?:e|us)|[当當目]前[状狀][态態]|現在
 _OTHER_PURPOSE = lazy(r"(?i)version|版本|progress|进行中|sprint|focus|重点|now|work")
 
 
-def replace_state(
-    text: str, state: list[str], role: str, roles: Collection[str]
-) -> tuple[str, list[str]]:
+def replace_state(file: MemoryFile, state: list[str]) -> tuple[str, list[str]]:
     """The file with its new state, and the lines that were replaced. Open work stays."""
-    document = parse(text)
+    text, document = file.text, file.document
     heading = _state_heading(document)
     if heading is None:
         return _add_section(text, document, state), []
     start, end = heading.own_end, document.body_end(heading)
     is_open_ended = end == len(document.lines) and document.closer
     end = document.filled_end(start, end)
-    staying = _staying_lines(text, document, range(start, end), role, roles)
+    staying = _staying_lines(file, range(start, end))
     old = trim_blank([document.lines[index] for index in range(start, end) if index not in staying])
     if old == state:
         return text, []
@@ -57,11 +52,10 @@ def _add_section(text: str, document: Document, state: list[str]) -> str:
     return splice(text, [Splice(first.start, first.start, [*gap, *section, ""])])
 
 
-def _staying_lines(
-    text: str, document: Document, body: range, role: str, roles: Collection[str]
-) -> set[int]:
+def _staying_lines(file: MemoryFile, body: range) -> set[int]:
     """Open items with what encloses and follows them, directives, and marked lines."""
-    starts = {one.line - 1 for one in read_mentions(document, "", roles, owner=role) if one.is_open}
+    document = file.document
+    starts = {one.line - 1 for one in file.mentions if one.is_open}
     staying: set[int] = set()
     for block in document.blocks:
         if block.start in body and (block.start in starts or has_marker(block.text, "keep")):
@@ -72,9 +66,9 @@ def _staying_lines(
             is_before_gap = not "".join(document.lines[block.end : block.end + 1]).strip()
             if block.kind in ("line", "row") and is_before_gap:
                 staying.add(block.end)
-    for copy in read_copies(document, "", role, roles):
+    for copy in file.directives:
         if copy.line - 1 in body:
             staying.update(range(copy.line - 1, copy.end_line))
-    if l0 := read_l0(text):
+    if l0 := file.l0:
         staying.update(line - 1 for line in (*range(l0.line, l0.end_line + 1), *l0.others))
     return staying.intersection(body)

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from muse_cli.errors import MuseError
+from muse_cli.memory.layouts.native import log_date
 from muse_cli.merge.memory_files import MergedText, merge_log, merge_plain, merge_role
 from muse_cli.store.local import replace_quickly
 from muse_cli.store.reading import decode, read_bytes
-from muse_cli.store.sources import log_date
 
 
 def merge(base: Path, ours: Path, theirs: Path, path: str) -> int:

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from muse_cli.handoff.l0_refresh import typed_clauses
 from muse_cli.markdown.document import parse
 from muse_cli.memory.entries import entry_starts, time_in
 from muse_cli.memory.headings import priority_in, topic_of
@@ -13,6 +12,7 @@ from muse_cli.memory.l0 import (
     fit,
     read_l0,
     split_fields,
+    typed_clauses,
     version_of,
     write_l0,
 )
@@ -94,7 +94,7 @@ def _keep_words(text: str, lost: list[str]) -> str:
     document = parse(text)
     states = [heading for heading in document.headings() if topic_of(heading.text) == "state"]
     at = (states or document.headings()[:1])[0].own_end if document.headings() else l0.end_line
-    gap = [""] * bool("".join(document.lines[at : at + 1]).strip())
+    gap = [""] if "".join(document.lines[at : at + 1]).strip() else []
     return splice(text, [Splice(at, at, new + gap)])
 
 
@@ -123,7 +123,7 @@ def merge_log(base: str, ours: str, theirs: str) -> MergedText:
     entries.sort(key=lambda entry: entry.time)
     lines: list[str] = []
     for entry in (one for one in entries if one.lines):
-        lines += entry.lines + (entry.gap or [""]) * (entry is not entries[-1])
+        lines += entry.lines + (entry.gap or [""] if entry is not entries[-1] else [])
     return _joined(Merged(lines, conflicts), ours)
 
 
@@ -135,7 +135,7 @@ def _common_start(first: list[str], second: list[str]) -> list[str]:
 def _entries(text: str) -> dict[tuple[str, int], _Entry]:
     """By heading, and which one of that heading it is. What precedes the entries has none."""
     document = parse(text)
-    lines = lines_with_ends(text) + [document.closer] * bool(document.closer)
+    lines = lines_with_ends(text) + ([document.closer] if document.closer else [])
     starts = [
         heading.start
         for heading in entry_starts(document, ())

@@ -1,12 +1,13 @@
 """Records, such as items and directives, whose state merges apart from their words."""
 
+from muse_cli.memory.spans import OPEN_STATES, line_state
+from muse_cli.memory.state_words import state_in
 from muse_cli.text.patterns import lazy
 from muse_cli.text.words import similar, terms, words_key
 
 _REMARK = r"\((?:dropped|superseded by|received)\b.{0,400}\)"
 _STATE = lazy(rf"\[[ xX/-]\](?!\()|✅ done\b|[🔲⬜☐⏳✅🟡\ufe0f]|~~|{_REMARK}")
 _REMARKS = lazy(_REMARK)
-_CLOSED = lazy(r"\[[xX-]\](?!\()|✅|~~")
 _OPEN = lazy(r"\[[ /]\](?!\()|[🔲⬜☐⏳🟡]")
 _RECORD = lazy(r"\s*+(?:[-*+]\s|\d{1,9}[.)]\s|[🔲⬜☐✅📡|])")
 
@@ -18,7 +19,9 @@ def identity(line: str) -> str:
 
 
 def is_closed(line: str) -> bool:
-    return bool(_CLOSED.search(line)) and not _OPEN.search(line[:12])
+    """As an item or, failing that, as a directive."""
+    state = line_state(line)
+    return state not in OPEN_STATES if state else state_in(line) in ("done", "standing")
 
 
 def further_along(one: str, other: str) -> str:
@@ -90,7 +93,7 @@ def _sections(lines: list[str]) -> dict[str, list[list[str]]]:
             continue
         if line.startswith("#"):
             key = line.strip()
-            records = sections.setdefault(key + str(len(sections)) * (key in sections), [])
+            records = sections.setdefault(key + (str(len(sections)) if key in sections else ""), [])
         if records and line.startswith((" ", "\t", ">")):
             records[-1] += [*gap, line]
         else:

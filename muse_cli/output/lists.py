@@ -18,8 +18,8 @@ def condensed(
         return [f"  {line_of(member)}" for member in members]
     groups = sorted(group_by_pattern(members, text_of), key=lambda group: -len(group.members))
     lines = [
-        f"  {line_of(first)}" + f" (and {len(alike)} like it)" * bool(alike)
+        f"  {line_of(first)}" + (f" (and {len(alike)} like it)" if alike else "")
         for first, *alike in (group.members for group in groups[:_MOST_GROUPS])
     ]
     rest = sum(len(group.members) for group in groups[_MOST_GROUPS:])
-    return lines + [f"  and {rest} more; --json lists all"] * bool(rest)
+    return lines + ([f"  and {rest} more; --json lists all"] if rest else [])

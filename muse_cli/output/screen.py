@@ -67,7 +67,7 @@ def _fitting(text: str, room: int) -> int:
 def clip(text: str, room: int) -> str:
     if cells(text) <= room:
         return text
-    return text[: _fitting(text, room - 1)].rstrip() + "…" * (room > 0)
+    return text[: _fitting(text, room - 1)].rstrip() + ("…" if room > 0 else "")
 
 
 def pad(text: str, room: int) -> str:

@@ -46,11 +46,9 @@ def print_text(text: str, stream: TextIO | None = None, *, is_diff: bool = False
 
 
 def to_json(value: Any) -> Any:
-    """Records become objects. One with a `public()` method chooses its own keys."""
-    if hasattr(value, "public"):
+    """A record's `public()` names its keys, so that no field's name is ever a promise."""
+    if hasattr(value, "_fields"):
         value = value.public()
-    elif hasattr(value, "_asdict"):
-        value = value._asdict()
     if isinstance(value, dict):
         return {key: to_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from muse_cli.memory.passage import Passage
 from muse_cli.recall.coverage import Coverage
 from muse_cli.recall.hits import Hit
 from muse_cli.recall.query import Query
-from muse_cli.recall.ranking import Match, Ranking, Row
+from muse_cli.recall.ranking import Match, Ranking
 
 # Shares of the question, as `Coverage` counts them.
 _ENOUGH = 0.45
@@ -39,7 +40,7 @@ def answering(ranking: Ranking, query: Query) -> list[Match]:
     ]
 
 
-def _is_bare_label(heading: Row) -> bool:
+def _is_bare_label(heading: Passage) -> bool:
     """As the "To do" of an empty section is."""
     from muse_cli.memory.headings import is_only_topic
 
@@ -53,7 +54,7 @@ def about(ranking: Ranking) -> list[Match]:
 
 
 def cheapest_layer(
-    ranking: Ranking, found: Sequence[Match], layer_of: Callable[[Row], str], intent: str
+    ranking: Ranking, found: Sequence[Match], layer_of: Callable[[Passage], str], intent: str
 ) -> tuple[str | None, list[Match]]:
     """The layer to stop at, and what to quote from it."""
     if not found:
@@ -120,5 +121,5 @@ def _leading(matches: Sequence[Match]) -> list[Match]:
     return [match for match in matches if match.score >= _WORTH_QUOTING * matches[0].score]
 
 
-def quotes(hit: Hit, row: Row) -> bool:
+def quotes(hit: Hit, row: Passage) -> bool:
     return hit.path == row.path and hit.line <= row.line <= hit.end_line

@@ -7,7 +7,9 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from muse_cli.errors import UsageError
+from muse_cli.memory.passage import Passage
 from muse_cli.recall.answers import about, answering, cheapest_layer, newer_decisions, quotes
+from muse_cli.recall.counting import count_hits
 from muse_cli.recall.everyday_words import CHATTER, COMMON
 from muse_cli.recall.hits import Hit, as_hit, choose_hits
 from muse_cli.recall.intents import (
@@ -20,10 +22,9 @@ from muse_cli.recall.intents import (
 )
 from muse_cli.recall.overruling import overruled_by
 from muse_cli.recall.query import Query, parse_query
-from muse_cli.recall.ranking import Match, Ranking, Row
+from muse_cli.recall.ranking import Match, Ranking
 from muse_cli.recall.retrieval import rank_passages
 from muse_cli.recall.successors import with_successors
-from muse_cli.store.counters import count_hits
 from muse_cli.store.index.passages import Scope, SearchIndex
 from muse_cli.store.index.tables import Progress
 from muse_cli.store.roles import choose_role, implied_role
@@ -258,20 +259,20 @@ class _Climb:
     def _at(self, places: Iterable[tuple[str, int, int]]) -> list[Match]:
         return [_whole(row) for place in places for row in self._index.passages_at(*place)]
 
-    def _layer_of(self, row: Row) -> str:
+    def _layer_of(self, row: Passage) -> str:
         if row.layer == "L0" or (row.layer == "L1" and row.role == self._role):
             return row.layer
         return "L1" if self._is_open_item(row, self._role) else "L2"
 
-    def _is_open_item(self, row: Row, role: str) -> bool:
+    def _is_open_item(self, row: Passage, role: str) -> bool:
         if row.topic != "next" and not any(mark in row.text for mark in _MARKS):
             return False
-        from muse_cli.work.agenda import select_items
-
-        where = "path = ? AND +role IN (?, '') AND line BETWEEN ? AND ?"
         # Cut short, the catalog still has the newest logs. An older item is then quoted as L2.
         catalog = self._catalog(_SECONDS_FOR_ITEMS)
-        return bool(select_items(catalog, where, (row.path, role, row.line, row.end_line)))
+        return any(
+            row.line <= one.line <= row.end_line
+            for one in catalog.items.open(path=row.path, role=role)
+        )
 
     @cached_property
     def _priority(self) -> int | None:
@@ -285,12 +286,12 @@ class _Climb:
         return [row.id for row in (*self._l0_rows, *self._role_file[:_MOST_OWN_PASSAGES])]
 
     @cached_property
-    def _role_file(self) -> list[Row]:
+    def _role_file(self) -> list[Passage]:
         path = self._index.workspace.roles.get(self._role, "")
         return self._index.passages_at(path, 1, _LAST_LINE)
 
     @property
-    def _l0_rows(self) -> list[Row]:
+    def _l0_rows(self) -> list[Passage]:
         return [row for rows in self._openings.values() for row in rows if row.layer == "L0"]
 
     @property
@@ -301,17 +302,17 @@ class _Climb:
         }
 
     @cached_property
-    def _openings(self) -> dict[str, list[Row]]:
+    def _openings(self) -> dict[str, list[Passage]]:
         """The top of each role's file, the asking role's first."""
         roles = sorted(self._index.workspace.roles.items(), key=lambda pair: pair[0] != self._role)
         return {role: self._index.opening_of(path, 3) for role, path in roles}
 
 
-def _holds(row: Row) -> bool:
+def _holds(row: Passage) -> bool:
     return not row.state and row.kind != "heading"
 
 
-def _whole(row: Row) -> Match:
+def _whole(row: Passage) -> Match:
     return Match(row, 1.0, (), (), is_direct=True)
 
 

@@ -1,10 +1,12 @@
 """Words that any prompt to a coding agent may hold, whatever the project.
 
 A small memory cannot tell by its own counts that "function" says less than "invoice": both may
-occur once. The lists are searched as strings, since building sets would slow every prompt.
+occur once.
 """
 
-from functools import lru_cache
+from functools import cache
+
+from muse_cli.text.stems import stem
 
 CHATTER, COMMON, SPECIFIC = range(3)
 
@@ -92,23 +94,12 @@ def is_routine(prompt: str) -> bool:
     return any(cue in lowered for cue in _ROUTINE)
 
 
-@lru_cache(maxsize=512)
 def commonness(word: str) -> int:
     """`word` is in lower case; in a script without spaces, it is a pair of characters."""
-    bases = _bases(word) if word.isascii() else (word,)
-    for kind, listed in ((CHATTER, _CHATTER), (COMMON, _COMMON)):
-        if any(f" {base} " in listed or f" {base}\n" in listed for base in bases):
-            return kind
-    return SPECIFIC
+    return _kinds().get(stem(word), SPECIFIC)
 
 
-def _bases(word: str) -> list[str]:
-    """`word`, and what it may be an inflection of."""
-    bases = [word]
-    for ending in ("s", "es", "ed", "ing", "er", "est", "ly"):
-        base = word.removesuffix(ending)
-        if base != word and len(base) > 1:
-            undoubled = base[:-1] if base[-1] == base[-2] else base
-            bases += [base, undoubled, base + "e" * (ending[0] in "ei")]
-            bases += [base[:-1] + "y"] * (base[-1] == "i")
-    return bases
+@cache
+def _kinds() -> dict[str, int]:
+    lists = ((COMMON, _COMMON), (CHATTER, _CHATTER))
+    return {stem(word): kind for kind, listed in lists for word in listed.split()}

@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterator
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.passages import HUGE_LINE, printable_lines
-from muse_cli.recall.ranking import Match, Row
+from muse_cli.memory.layouts.native import log_date
+from muse_cli.memory.passage import Passage
+from muse_cli.memory.passage_cutting import HUGE_LINE, printable_lines
+from muse_cli.recall.ranking import Match
 from muse_cli.store.index.code import cut_code, list_code, source_text
 from muse_cli.store.index.passages import Scope, cut_memory
 from muse_cli.store.reading import decode, read_bytes
-from muse_cli.store.sources import SourceKinds, list_sources, log_date
+from muse_cli.store.sources import list_sources
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import split_lines
 
@@ -21,18 +23,17 @@ def grep(
 ) -> list[Match]:
     """Undated files, then the newest logs, then code. It stops once `most` hits are certain."""
     memory = sorted(list_sources(workspace, everything=True), reverse=True)
-    memory.sort(key=lambda path: log_date(path) or "9", reverse=True)
+    memory.sort(key=lambda path: workspace.source(path).date or "9", reverse=True)
     files = [(path, False) for path in memory]
     files += [(path, True) for path in (list_code(workspace) if code else ())]
-    kinds, wanted = SourceKinds(workspace), printable_lines(wanted)
+    wanted = printable_lines(wanted)
     matches: list[Match] = []
     files_with_hits = 0
     for path, is_code in files:
         text = _read(workspace, path, is_code)
         if wanted not in text:
             continue
-        cut = cut_code(path, text) if is_code else cut_memory(path, text, kinds, workspace.roles)
-        passages = [Row(0, path, layer, *passage) for layer, passage in cut]
+        passages = (cut_code if is_code else cut_memory)(workspace, path, text)
         rows = _rows(path, text, wanted, passages)
         found = [row for row in rows if scope.admits(path, row.role, row.date)]
         matches += [Match(row, 0.5 if row.state else 1.0, (), (), True) for row in found]
@@ -51,10 +52,10 @@ def _read(workspace: Workspace, path: str, is_code: bool) -> str:
         return ""
 
 
-def _rows(path: str, text: str, wanted: str, passages: list[Row]) -> Iterator[Row]:
+def _rows(path: str, text: str, wanted: str, passages: list[Passage]) -> Iterator[Passage]:
     """Each matching line, labelled like the passage that it is in or follows."""
     lines = split_lines(text)
-    around = Row(0, path, "L2", 0, 0, "", "", "text", "", "", "", log_date(path), "", "", "")
+    around = Passage(0, path, "L2", 0, 0, "", "", "text", "", "", "", log_date(path), "", "", "")
     later = passages[::-1]
     line, counted, position = 1, 0, text.find(wanted)
     while position >= 0:
@@ -75,4 +76,4 @@ def _rows(path: str, text: str, wanted: str, passages: list[Row]) -> Iterator[Ro
 def _window(line: str, wanted: str) -> str:
     start = max(line.find(wanted) - _AROUND, 0)
     end = start + len(wanted) + 2 * _AROUND
-    return "…" * bool(start) + line[start:end] + "…" * (end < len(line))
+    return ("…" if start else "") + line[start:end] + ("…" if end < len(line) else "")

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from muse_cli.memory.markers import without_bookkeeping
+from muse_cli.memory.passage import HEADING_BREAK
 from muse_cli.recall.ranking import Match
 from muse_cli.text.tokens import token_weight
-
-HEADING_BREAK = " › "
 
 _LONGEST_HIT = 12  # passages
 _MISFITS_BEFORE_FULL = 12
@@ -27,7 +26,12 @@ class Hit(NamedTuple):
     state: str = ""  # empty, superseded, dropped, replaced, or newer (a decision that `ask` adds)
 
     def public(self) -> dict[str, Any]:
-        return self._asdict() | {
+        return {
+            "path": self.path,
+            "line": self.line,
+            "end_line": self.end_line,
+            "text": self.text,
+            "layer": self.layer,
             "date": self.date or None,
             "score": round(self.score, 4),
             "heading": self.heading or None,

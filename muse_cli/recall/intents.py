@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from muse_cli.recall.everyday_words import CHATTER, SPECIFIC
 from muse_cli.recall.prompts import is_character, kind_of
-from muse_cli.recall.query import Concept, Form, Query, parse_query
+from muse_cli.recall.query import Concept, Query, parse_query
 from muse_cli.recall.vocabulary import STOP_WORDS
-from muse_cli.text.search_terms import runs, words
+from muse_cli.text.search_terms import Form, runs, words
 
 ABOUT_THE_PRESENT = ("handoff", "directives", "work", "version", "blockers", "priority", "status")
 

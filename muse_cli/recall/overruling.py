@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from datetime import date
 
+from muse_cli.memory.passage import Passage
 from muse_cli.recall.prompts import prompt_query
 from muse_cli.recall.query import Query
-from muse_cli.recall.ranking import Row
 from muse_cli.recall.relevance import overruling, overruling_forms, says_it_overrules
 from muse_cli.recall.retrieval import rank_passages
 from muse_cli.store.index.passages import SearchIndex
@@ -15,8 +15,8 @@ _MOST_GLANCED = 2000  # the newest
 
 
 def overruled_by(
-    index: SearchIndex, row: Row, today: date, counts: Callable[[Row], bool]
-) -> Row | None:
+    index: SearchIndex, row: Passage, today: date, counts: Callable[[Passage], bool]
+) -> Passage | None:
     """It is found by the old decision's words, so it need share none with the question."""
     query = prompt_query(row.text, today) if row.topic == "decision" and row.date else None
     if query is None or not _may_be_overruled(index, row, query):
@@ -26,9 +26,9 @@ def overruled_by(
     return overruling(row, ranking._replace(matches=eligible))
 
 
-def _may_be_overruled(index: SearchIndex, row: Row, query: Query) -> bool:
+def _may_be_overruled(index: SearchIndex, row: Passage, query: Query) -> bool:
     """One look-up, which mostly spares the ranking."""
     forms = [form for one in query.concepts for form in one.forms[:1]]
     ids = index.holding([overruling_forms(), forms], _MOST_GLANCED) if forms else []
-    later = f"id IN ({','.join(map(str, ids))}) AND topic = 'decision' AND date > ?"
-    return any(says_it_overrules(one) for one in index.passages_where(later, (row.date,)))
+    later = (one for one in index.passages(ids) if one.topic == "decision" and one.date > row.date)
+    return any(map(says_it_overrules, later))

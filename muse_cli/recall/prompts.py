@@ -4,7 +4,8 @@ from datetime import date
 from itertools import accumulate
 
 from muse_cli.recall.everyday_words import CHATTER, COMMON, SPECIFIC, commonness, is_routine
-from muse_cli.recall.query import Concept, Form, Query, parse_query
+from muse_cli.recall.query import Concept, Query, parse_query
+from muse_cli.text.search_terms import Form
 
 # How much a word says of the subject, by its commonness.
 _TELLING = (0.15, 0.45, 1.0)
@@ -68,7 +69,7 @@ def _importance(concept: Concept, is_among_unspaced: bool) -> float:
 
 
 def _close_forms(concept: Concept) -> tuple[Form, ...]:
-    """A synonym or a word's beginning helps a search along, but is no ground for speaking up."""
+    """A word's beginning helps a search along, but is no ground for speaking up."""
     return tuple(
         form
         for form in concept.forms

@@ -5,36 +5,16 @@ from typing import NamedTuple
 
 from muse_cli.recall import vocabulary
 from muse_cli.text.date_phrases import Period, find_period
-from muse_cli.text.search_terms import codes, pairs, runs, word_parts, word_term, words
+from muse_cli.text.search_terms import Form, codes, pairs, runs, word_parts, word_term, words
 
 MOST_CONCEPTS = 48
 
-_SYNONYM = 0.65
 _PART_OF_NAME = 0.5
 _PREFIX = 0.6
 _LONE_CHARACTER = 0.4
 _LIGHT = 0.4
 _KINDS_OF_PASSAGE = {"decid": "decision", "reject": "rejected", "issu": "issue"}
 _CHARACTER = 0.5  # two make a word
-
-
-class Form(NamedTuple):
-    """One way to satisfy a concept."""
-
-    term: str
-    strength: float = 1.0
-    is_prefix: bool = False
-    is_fallback: bool = False  # tried only if the concept's own terms occur nowhere
-
-    @property
-    def certainty(self) -> float:
-        """How far it satisfies the concept. A synonym ranks well below the word, but answers."""
-        return min(self.strength * 1.25, 1.0)
-
-    @property
-    def needle(self) -> str:
-        """What to look for in the result of `index_terms`."""
-        return f" {self.term}" if self.is_prefix else f" {self.term} "
 
 
 class Concept(NamedTuple):
@@ -151,7 +131,6 @@ def _word(word: str, before: list[str], after: list[str]) -> Concept:
     # "Roll back" is also written "rollback".
     joined = [other + word for other in before] + [word + other for other in after[:1]]
     forms += [Form(word_term(both.lower()), 0.9) for both in joined if both.isalpha()]
-    forms += _synonym_forms(word)
     if len(term) > 3:
         forms.append(Form(term, _PREFIX, is_prefix=True, is_fallback=True))
     if term.isalpha():  # "signature" finds "sign", and a slip late in a word does no harm
@@ -160,11 +139,6 @@ def _word(word: str, before: list[str], after: list[str]) -> Concept:
     if term in vocabulary.LIGHT_WORDS or (len(term) == 1 and term.isdigit()):
         return Concept(word, tuple(forms), _LIGHT, is_light=True)
     return Concept(word, tuple(forms), is_name=word.isdigit() and len(word) > 2)
-
-
-def _synonym_forms(word: str) -> list[Form]:
-    others = vocabulary.synonyms(word)
-    return [Form(word_term(other) if other.isascii() else other[-2:], _SYNONYM) for other in others]
 
 
 def _unspaced(run: str, keep_all: bool) -> list[Concept]:
@@ -179,15 +153,10 @@ def _characters(run: str, keep_all: bool) -> list[Concept]:
         return range(run.find(word), run.find(word) + len(word)) if word in run else range(0)
 
     light = {index for word in vocabulary.UNSPACED_LIGHT_WORDS for index in places(word)}
-    others = {
-        index: _synonym_forms(word)
-        for word in vocabulary.unspaced_words_with_synonyms(run)
-        for index in places(word)
-    }
     meaningful = {
         index
         for index, character in enumerate(run)
-        if keep_all or index in light or index in others or not _is_stop_character(character)
+        if keep_all or index in light or not _is_stop_character(character)
     }
     concepts = []
     for index in sorted(meaningful):
@@ -197,7 +166,7 @@ def _characters(run: str, keep_all: bool) -> list[Concept]:
             for start, pair in enumerate(pairs(run))
             if start in (index - 1, index)
         ]
-        if index in light or index in others:
+        if index in light:
             pass  # part of a known word, so it means nothing alone
         elif meaningful & {index - 1, index + 1}:
             forms.append(Form(run[index], _LONE_CHARACTER, is_prefix=True, is_fallback=True))
@@ -205,7 +174,6 @@ def _characters(run: str, keep_all: bool) -> list[Concept]:
             forms.append(Form(run[index], 0.8, is_prefix=True, is_fallback=True))
         else:
             forms.append(Form(run[index], 0.8 if forms else 1.0, is_prefix=True))
-        forms += others.get(index, ())
         importance = _CHARACTER * (_LIGHT if index in light else 1.0)
         concepts.append(Concept(run[index], tuple(forms), importance, is_light=index in light))
     return concepts

@@ -6,7 +6,9 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
-from muse_cli.recall.query import Concept, Form, Query
+from muse_cli.memory.passage import Passage
+from muse_cli.recall.query import Concept, Query
+from muse_cli.text.search_terms import Form
 
 REACH = 2  # the neighbours on each side that count
 UNDER_A_HEADING = 8  # the passages that a matching heading brings along
@@ -29,26 +31,6 @@ _ONLY_A_HEADING = 0.8
 _UNDER_ITS_HEADING = 0.9
 
 
-class Row(NamedTuple):
-    """A `Passage` as the index holds it. Passages that follow each other have following ids."""
-
-    id: int
-    path: str
-    layer: str
-    line: int
-    end_line: int
-    text: str
-    gap: str
-    kind: str
-    terms: str
-    heading_terms: str
-    heading: str
-    date: str
-    role: str
-    topic: str
-    state: str
-
-
 class Evidence(NamedTuple):
     """What the index knows of one concept of the query."""
 
@@ -59,7 +41,7 @@ class Evidence(NamedTuple):
 
 
 class Match(NamedTuple):
-    row: Row
+    row: Passage
     score: float
     own: Sequence[
         float
@@ -97,7 +79,7 @@ def date_factor(query: Query, day: date | None, today: date) -> float:
 def score_rows(
     query: Query,
     evidence: Sequence[Evidence],
-    rows: Sequence[Row],
+    rows: Sequence[Passage],
     file_worths: Mapping[str, float],
     mean_length: float,
     today: date,
@@ -206,7 +188,7 @@ def _lift_sections(matches: list[Match]) -> list[Match]:
     return list(by_id.values())
 
 
-def _is_under(row: Row, heading: Row) -> bool:
+def _is_under(row: Passage, heading: Passage) -> bool:
     is_subheading = row.heading_terms != heading.heading_terms
     is_inside = row.heading_terms.startswith(heading.heading_terms)
     return is_inside and (row.kind != "heading" or is_subheading)

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import log
 
+from muse_cli.memory.passage import Passage
 from muse_cli.recall.everyday_words import SPECIFIC
 from muse_cli.recall.prompts import is_character, kind_of
-from muse_cli.recall.query import Form
-from muse_cli.recall.ranking import Evidence, Match, Ranking, Row
+from muse_cli.recall.ranking import Evidence, Match, Ranking
 from muse_cli.text.patterns import lazy
-from muse_cli.text.search_terms import index_terms, word_term
+from muse_cli.text.search_terms import Form, index_terms, word_term
 
 _ENOUGH = 1.1
 _ENOUGH_TO_OVERRULE = 1.8
@@ -60,7 +60,7 @@ _OVERRULINGS = (
 _DEMANDS = ("must", "always", "only", "should", "needs", "必须", "只能", "一律", "务必", "必ず")
 
 
-def bearing_on(ranking: Ranking) -> list[Row]:
+def bearing_on(ranking: Ranking) -> list[Passage]:
     """Best first, and among equals the newer."""
     scored = sorted(
         ((round(weight_of(match, ranking), 2), match.row) for match in ranking.matches),
@@ -70,7 +70,7 @@ def bearing_on(ranking: Ranking) -> list[Row]:
     return [row for weight, row in scored if weight >= max(_ENOUGH, _AS_GOOD * scored[0][0])]
 
 
-def overruling(decision: Row, ranking: Ranking) -> Row | None:
+def overruling(decision: Passage, ranking: Ranking) -> Passage | None:
     """The latest decision that says it replaces one like this. `ranking` is for its words."""
     later = [
         match.row
@@ -83,7 +83,7 @@ def overruling(decision: Row, ranking: Ranking) -> Row | None:
     return max(later, key=lambda row: row.date, default=None)
 
 
-def says_it_overrules(row: Row) -> bool:
+def says_it_overrules(row: Passage) -> bool:
     return any(cue in row.text.lower() for cue in _OVERRULINGS)
 
 
@@ -130,7 +130,7 @@ def weight_of(match: Match, ranking: Ranking) -> float:
     return max(weight, _ENOUGH) if is_named or _is_its_subject(held, row) else weight
 
 
-def _is_its_subject(held: Sequence[tuple[Evidence, float]], row: Row) -> bool:
+def _is_its_subject(held: Sequence[tuple[Evidence, float]], row: Passage) -> bool:
     """As "brotli" is of "rejected: brotli; too slow", and "license" of "fact: license is MIT"."""
     rare = [one for one, worth in held if worth >= _RARE_SUBJECT]
     found = _SUBJECT.match(row.text.lower()[:160]) if rare else None
@@ -164,14 +164,14 @@ def _worth(evidence: Evidence, terms: str, passages: int) -> float:
     return 0.0
 
 
-def _phrases(evidence: Sequence[Evidence], row: Row) -> int:
+def _phrases(evidence: Sequence[Evidence], row: Passage) -> int:
     """Words that stand together in both. Characters do so in every word, so they do not count."""
     words = (one.concept for one in evidence if one.forms and not is_character(one.concept.word))
     terms = (concept.forms[0].term for concept in words)
     return sum(f" {first} {second} " in row.terms for first, second in pairwise(terms))
 
 
-def _is_guidance(row: Row, text: str) -> bool:
+def _is_guidance(row: Passage, text: str) -> bool:
     is_kept_for_good = row.path.lower() in ("memories.md", "memory.md")
     return (
         row.topic in ("decision", "issue")
@@ -180,7 +180,7 @@ def _is_guidance(row: Row, text: str) -> bool:
     )
 
 
-def _is_name(evidence: Evidence, row: Row) -> bool:
+def _is_name(evidence: Evidence, row: Passage) -> bool:
     """Of a tool or product, by how the passage writes it."""
     concept = evidence.concept
     word = concept.word.lower()

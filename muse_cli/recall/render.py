@@ -20,7 +20,7 @@ _LAYERS = {
 def search_text(result: SearchResult) -> str:
     parts = list(map(hit_text, result.hits))
     if result.more:
-        parts.append(f"More hits: raise {'--limit or ' * (not result.budget)}--budget.")
+        parts.append(f"More hits: raise {'' if result.budget else '--limit or '}--budget.")
     elif not parts:
         wider = "" if result.searched_code else " Try other words, or add --code."
         parts.append(f"No hits.{wider}")

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from heapq import nlargest
 
-from muse_cli.recall.query import Concept, Form, Query
+from muse_cli.memory.passage import Passage
+from muse_cli.recall.query import Concept, Query
 from muse_cli.recall.ranking import (
     REACH,
     UNDER_A_HEADING,
     Evidence,
     Match,
     Ranking,
-    Row,
     date_factor,
     in_rank_order,
     score_rows,
@@ -25,6 +25,7 @@ from muse_cli.store.index.passages import (
     day_of,
     ids_between,
 )
+from muse_cli.text.search_terms import Form
 
 _POSTINGS_PER_QUERY = 2400
 _MOST_JOINED_CONCEPTS = 6
@@ -143,7 +144,9 @@ def _holding_several(
     return seeds
 
 
-def _with_surroundings(index: SearchIndex, seeds: Sequence[int], also: Iterable[int]) -> list[Row]:
+def _with_surroundings(
+    index: SearchIndex, seeds: Sequence[int], also: Iterable[int]
+) -> list[Passage]:
     ids = {seed + offset for seed in seeds for offset in range(-REACH, REACH + 1)}.union(also)
     rows = index.passages(ids)
     first_seeds = set(seeds[: len(seeds) // 4 + 5])

@@ -5,12 +5,12 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from muse_cli.errors import UsageError
+from muse_cli.recall.counting import count_hits
 from muse_cli.recall.hits import Hit, choose_hits, cut_to_fit
 from muse_cli.recall.query import Query, parse_query
 from muse_cli.recall.ranking import Match, in_rank_order
 from muse_cli.recall.retrieval import rank_passages
 from muse_cli.recall.successors import with_successors
-from muse_cli.store.counters import count_hits
 from muse_cli.store.index.passages import Scope, SearchIndex
 from muse_cli.store.index.tables import Progress
 from muse_cli.store.workspace import Workspace

@@ -1,11 +1,12 @@
 """`muse show`: any role, section, lines, item, decision or directive, a page at a time."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError, nearest
-from muse_cli.markdown.document import Block, Document, parse
+from muse_cli.markdown.blocks import Block, Document
+from muse_cli.markdown.document import parse
 from muse_cli.memory.lessons import read_lessons
-from muse_cli.store.counters import count_shown
+from muse_cli.recall.counting import count_shown
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import known_role
 from muse_cli.store.sources import lessons_path
@@ -38,6 +39,16 @@ class Section(NamedTuple):
     end_line: int
     tokens: int
 
+    def public(self) -> dict[str, Any]:
+        return {
+            "ref": self.ref,
+            "title": self.title,
+            "level": self.level,
+            "line": self.line,
+            "end_line": self.end_line,
+            "tokens": self.tokens,
+        }
+
 
 class Shown(NamedTuple):
     ref: str
@@ -49,6 +60,19 @@ class Shown(NamedTuple):
     page: int
     pages: int
     sections: list[Section] | None  # with --outline
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "ref": self.ref,
+            "path": self.path,
+            "line": self.line,
+            "end_line": self.end_line,
+            "text": self.text,
+            "tokens": self.tokens,
+            "page": self.page,
+            "pages": self.pages,
+            "sections": self.sections,
+        }
 
 
 def show(
@@ -158,14 +182,14 @@ def _section(workspace: Workspace, path: str, title: str) -> Place:
             "ambiguous-ref", f"{len(found)} sections match {title!r}", f"Show one of: {refs}"
         )
     names = "; ".join(nearest(title, [shorten(one.text, 60) for one in headings])[:3])
-    hint = f"Nearest: {names}. " * bool(names) + f"All: muse show {shell_word(path)} --outline"
+    hint = (f"Nearest: {names}. " if names else "") + f"All: muse show {shell_word(path)} --outline"
     raise MuseError("unknown-ref", f"{path} has no section {title!r}", hint)
 
 
 def _by_id(workspace: Workspace, ref: str) -> Place:
     identity = ref.lower()
     with Catalog(workspace) as catalog:
-        named = [one for one in catalog.directives() if one.is_called(ref)]
+        named = [one for one in catalog.directives if one.is_called(ref)]
         if len({one.id for one in named}) > 1:
             hint = f"Show one of: {', '.join(one.id for one in named)}"
             raise MuseError("ambiguous-ref", f"several directives have the id {ref}", hint)
@@ -177,10 +201,10 @@ def _by_id(workspace: Workspace, ref: str) -> Place:
             return Place(copy.path, copy.line, copy.end_line)
         if len(identity) == ID_LENGTH:
             for one in (
-                find_items(catalog, identity) or catalog.mentions("id = ?", (identity,))[-1:]
+                find_items(catalog, identity) or catalog.items.mentions(identity=identity)[-1:]
             ):
                 return _with_details(workspace, one.path, one.line)
-            for statement in catalog.statements("id = ?", (identity,), 1):
+            for statement in catalog.logs.statements(identity=identity, limit=1):
                 return _with_details(workspace, statement.path, statement.line)
     lessons = lessons_path(workspace)
     for lesson in read_lessons(workspace.read(lessons) or ""):
@@ -218,6 +242,8 @@ def shown_text(shown: Shown) -> str:
         return f"{shown.ref} has no headings ({shown.tokens:,} tokens)."
     if shown.pages == 1:
         return shown.text
-    again = f"muse show {shell_word(shown.ref)}" + " --outline" * (shown.sections is not None)
+    again = f"muse show {shell_word(shown.ref)}" + (
+        " --outline" if shown.sections is not None else ""
+    )
     more = f" Next: {again} --page {shown.page + 1}" if shown.page < shown.pages else ""
     return f"{shown.text.removesuffix(chr(10))}\n[Page {shown.page} of {shown.pages}.{more}]"

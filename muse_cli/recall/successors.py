@@ -1,10 +1,10 @@
 """An entry that was superseded is shown below the one that took its place."""
 
-from muse_cli.recall.query import Form
-from muse_cli.recall.ranking import Match, Row
+from muse_cli.memory.passage import Passage
+from muse_cli.recall.ranking import Match
 from muse_cli.store.index.passages import Scope, SearchIndex
 from muse_cli.text.patterns import lazy
-from muse_cli.text.search_terms import word_term
+from muse_cli.text.search_terms import Form, word_term
 
 _SUCCESSOR = lazy(r"\(superseded by \[?([a-z][a-z0-9]{3,11})\b")
 _MOST_FOLLOWED = 20
@@ -31,7 +31,7 @@ def with_successors(index: SearchIndex, matches: list[Match], scope: Scope) -> l
     return matches
 
 
-def _entry(index: SearchIndex, identity: str) -> Row | None:
+def _entry(index: SearchIndex, identity: str) -> Passage | None:
     """MEMORIES.md writes its ids down. A log's follow from the words, so the catalog has them."""
     for row in index.passages(index.holding([[Form(word_term(identity))]], 50)):
         if f"id {identity})" in row.text:
@@ -39,6 +39,6 @@ def _entry(index: SearchIndex, identity: str) -> Row | None:
     from muse_cli.store.index.catalog import Catalog
 
     with Catalog(index.workspace) as catalog:
-        statements = catalog.statements("id = ?", (identity,), limit=1)
+        statements = catalog.logs.statements(identity=identity, limit=1)
     rows = (row for one in statements for row in index.passages_at(one.path, one.line, one.line))
     return next(rows, None)

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from muse_cli.errors import MuseError
+from muse_cli.memory.layouts.native import LESSONS
 from muse_cli.store.drafts import Change, Draft, edit, rename
 from muse_cli.store.git import Git
 from muse_cli.store.reading import read_text
 from muse_cli.store.repository import git_path, set_setting
-from muse_cli.store.sources import LESSONS
 from muse_cli.store.templates import template
 from muse_cli.store.workspace import Workspace, git_folders
 from muse_cli.text.lines import split_lines
@@ -111,7 +111,7 @@ def _set_up_merging(workspace: Workspace, remove: bool, dry_run: bool) -> tuple[
         diff = (
             f"--- a/{config}\n+++ b/{config}\n{'-' if remove else '+'}merge.muse.driver = {driver}"
         )
-        changes += (Change(config, "edited", diff * dry_run),)
+        changes += (Change(config, "edited", (diff if dry_run else "")),)
     return changes
 
 
@@ -149,7 +149,7 @@ def _add_hook(
 
     def plan(draft: Draft) -> None:
         draft.adopt(path, anywhere=True)
-        text = draft.read(path) or _NEW_HOOK + _CHAIN * os.path.lexists(earlier)
+        text = draft.read(path) or _NEW_HOOK + (_CHAIN if os.path.lexists(earlier) else "")
         # Right under the first line, before the script can exit.
         draft.write(
             path, set_block(text, path, block, at=1), mode=None if draft.exists(path) else 0o755

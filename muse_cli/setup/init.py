@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError
 from muse_cli.markdown.document import append_lines
@@ -12,13 +12,13 @@ from muse_cli.memory.directives import EVERYONE
 from muse_cli.memory.findings import Finding
 from muse_cli.memory.l0 import fresh_l0
 from muse_cli.memory.l0_findings import judge_l0
+from muse_cli.memory.layouts.native import LESSONS
 from muse_cli.store import trust
 from muse_cli.store.config import CONFIG_FILE
 from muse_cli.store.drafts import Change, Draft, edit, edit_own_file
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import is_role_name
-from muse_cli.store.sources import LESSONS
 from muse_cli.store.templates import template
 from muse_cli.store.workspace import NOT_ROLES, Workspace, find_root
 from muse_cli.text.lines import Splice, splice, split_lines
@@ -45,17 +45,35 @@ class Setup(NamedTuple):
     git: str  # committed, ignored, tracked (though --private was asked for), or none
     changes: tuple[Change, ...]
 
+    def public(self) -> dict[str, Any]:
+        return {
+            "root": self.root,
+            "roles": self.roles,
+            "default_role": self.default_role,
+            "logs": self.logs,
+            "open_items": self.open_items,
+            "findings": self.findings,
+            "git": self.git,
+            "changes": self.changes,
+        }
+
 
 class NewRole(NamedTuple):
     role: str
     path: str
     changes: tuple[Change, ...]
 
+    def public(self) -> dict[str, Any]:
+        return {"role": self.role, "path": self.path, "changes": self.changes}
+
 
 class Allowed(NamedTuple):
     allowed: list[str]
     stored_in: str
     changes: tuple[Change, ...]
+
+    def public(self) -> dict[str, Any]:
+        return {"allowed": self.allowed, "stored_in": self.stored_in, "changes": self.changes}
 
 
 def workspace_for_init(start: Path) -> Workspace:
@@ -113,9 +131,9 @@ def init(
 
 def _survey(workspace: Workspace, git: Git, private: bool, changes: tuple[Change, ...]) -> Setup:
     with Catalog(workspace) as catalog:
-        summaries = catalog.summaries()
-        logs = catalog.rows("SELECT count(*) FROM facts WHERE kind = 'log'")[0][0]
-        items = catalog.rows("SELECT count(*) FROM items")[0][0]
+        summaries = catalog.summaries
+        logs = len(catalog.log_files())
+        items = catalog.items.count_by_role().total()
         for code, message in catalog.faults():
             workspace.warn(code, message)
     readable = [path for path in workspace.roles.values() if path in summaries]
@@ -149,8 +167,10 @@ def _exclude(workspace: Workspace, draft: Draft) -> None:
     names = [
         one.relative_to(top).as_posix() for one in own if one.is_relative_to(top) and one != top
     ]
-    escaped = ["".join("\\" * (letter in "*?[\\") + letter for letter in name) for name in names]
-    patterns = [f"/{name}" + "/" * (not name.endswith(".md")) for name in escaped]
+    escaped = [
+        "".join(("\\" if letter in "*?[\\" else "") + letter for letter in name) for name in names
+    ]
+    patterns = [f"/{name}" + ("/" if not name.endswith(".md") else "") for name in escaped]
     patterns = list(filter(str.isprintable, patterns))  # a line break would start another
     missing = [pattern for pattern in patterns if pattern not in split_lines(draft.read(path))]
     if missing:

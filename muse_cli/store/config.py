@@ -18,7 +18,6 @@ MAX_CONFIG_LINES = 1000
 _PATH_SETTING = lazy(r"(?:[\s*`>+•-]|\d\d?[.)])*+(\w{6,8}[_ ＿-]\w{4})[\s*`]*+[:：=＝](.*)")
 _PATH_KEYS = ("MEMORY_ROOT", "STRATEGY_PATH")
 _REMARK = lazy(r"\s[#＃]|<!--")
-_FLAT_LINE = lazy(r'(?:([a-z_]+) *= *(?:([1-9][0-9]*)|(true|false)|"([^"\\]*)"))? *(?:#.*)?')
 _NOT_TEXT = lazy(r"[\x00\udc80-\udcff]")
 _TYPED_SETTING = lazy(r"\s*+([\w-]++)\s*+[=＝]\s*+(.*)")
 _TYPED_QUOTES = lazy(r"^[“”„«‘’＂「](.*?)[“”»‘’＂」]")
@@ -61,29 +60,9 @@ def _read_toml(lines: list[str]) -> dict[str, Any]:
         raise ValueError(
             f"it has over {MAX_CONFIG_LINES:,} lines, or one over {MAX_CONFIG_LINE:,} characters"
         )
-    if (table := _read_flat(lines)) is not None:
-        return table
     import tomllib
 
-    try:
-        return tomllib.loads("\n".join(lines))
-    except ValueError:
-        return tomllib.loads("\n".join(map(_as_meant, lines)))
-
-
-def _read_flat(lines: list[str]) -> dict[str, Any] | None:
-    """The usual flat file is read here: importing tomllib takes a tenth of a hook's time."""
-    table: dict[str, Any] = {}
-    for line in lines:
-        found = _FLAT_LINE.fullmatch(line) if line.isprintable() else None
-        if not found or found[1] in table:
-            return None
-        key, number, boolean, text = found.groups()
-        if number:
-            table[key] = int(number)
-        elif key:
-            table[key] = boolean == "true" if boolean else text
-    return table
+    return tomllib.loads("\n".join(map(_as_meant, lines)))
 
 
 def _as_meant(line: str) -> str:

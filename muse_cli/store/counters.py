@@ -7,9 +7,9 @@ command passes through here, so there is no lock, no database and no record clas
 import json
 import os
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from muse_cli.errors import MuseError
 from muse_cli.store import clock
@@ -17,11 +17,6 @@ from muse_cli.store.host_session import host_session_id
 from muse_cli.store.local import LOCAL, local_path, remove_local
 from muse_cli.store.reading import read_bytes
 from muse_cli.store.workspace import Workspace
-from muse_cli.text.fingerprints import end_prints, fingerprint
-from muse_cli.text.tokens import estimate_tokens
-
-if TYPE_CHECKING:
-    from muse_cli.recall.hits import Hit
 
 MAX_BYTES = 256 * 1024  # of each of the two files
 
@@ -40,35 +35,8 @@ def count_brief(
     """`tokens` is the budget, what was used of it, and the full load."""
     budget, used, full_load = tokens
     limits = {"budget": budget or 0, "max_bytes": max_bytes or 0, "loaded": sorted(loaded)}
-    _append(workspace, "brief", host_id, role=role, tokens=used, full_load=full_load, **limits)
-
-
-def count_shown(workspace: Workspace, page: str, path: str, line: int, whole: str) -> None:
-    """`whole` is all that the ref names; empty if this page shows no need for it."""
-    prints = [*end_prints(whole), 0] if whole else []
-    _append(workspace, "show", tokens=estimate_tokens(page), path=path, line=line, prints=prints)
-
-
-def count_hits(
-    workspace: Workspace, kind: str, hits: Sequence["Hit"], role: str = "", layer: str | None = None
-) -> None:
-    """An `ask` or a `search`. Only the best hit is taken to be what was wanted."""
-    from muse_cli.recall.hits import HEADING_BREAK, hit_text
-
-    if not hits:
-        _append(workspace, kind, role=role)
-        return
-    best = hits[0]
-    heading = fingerprint(best.heading.rpartition(HEADING_BREAK)[2])
-    _append(
-        workspace,
-        kind,
-        role=role,
-        tokens=estimate_tokens("\n\n".join(map(hit_text, hits))),
-        layer=layer or best.layer,
-        path=best.path,
-        line=best.line,
-        prints=[*end_prints(best.text), heading],
+    count_command(
+        workspace, "brief", host_id, role=role, tokens=used, full_load=full_load, **limits
     )
 
 
@@ -91,7 +59,9 @@ def clear_counters(workspace: Workspace) -> None:
         remove_local(workspace, name)
 
 
-def _append(workspace: Workspace, kind: str, host_id: str | None = None, **fields: Any) -> None:
+def count_command(
+    workspace: Workspace, kind: str, host_id: str | None = None, **fields: Any
+) -> None:
     # A config.toml that cannot be read may be the one that says `stats = false`.
     if not workspace.config.stats or workspace.config_fault:
         return

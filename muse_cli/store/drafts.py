@@ -5,13 +5,16 @@ import stat
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from muse_cli.errors import MuseError
 from muse_cli.store.locks import PATIENCE_SECONDS, locked
 from muse_cli.store.reading import MAX_FILE_BYTES, MAX_FILE_LINES, decode, read_bytes
 from muse_cli.store.workspace import Workspace
-from muse_cli.text.lines import split_lines
+from muse_cli.text.lines import first_invalid_line, split_lines
+
+if TYPE_CHECKING:
+    from muse_cli.memory.memory_file import MemoryFile
 
 Result = TypeVar("Result")
 
@@ -24,6 +27,9 @@ class Change(NamedTuple):
     path: str
     action: str  # created, edited, moved or deleted
     diff: str = ""
+
+    def public(self) -> dict[str, Any]:
+        return {"path": self.path, "action": self.action, "diff": self.diff}
 
 
 class _File:
@@ -70,13 +76,19 @@ class Draft:
         """The file's text with this draft's edits; empty if there is no file."""
         return self._file(path).text
 
+    def memory_file(self, path: str) -> "MemoryFile":
+        """Read afresh, since the index's line numbers may be an edit behind."""
+        return self._workspace.memory_file(path, self.read(path))
+
     def write(self, path: str, text: str, *, mode: int | None = None) -> None:
         file = self._file(path)
-        try:
-            data = file.form.encode(text)
-        except UnicodeEncodeError:
-            message = f"{path} is {file.form.encoding.upper()}, which cannot hold this text"
-            raise MuseError("bad-encoding", message, "Save the file as UTF-8.") from None
+        if text != file.text and (line := first_invalid_line(file.text)):
+            message = f"{path}:{line} is not valid UTF-8, so muse does not change that file"
+            raise MuseError("bad-encoding", message, "Save it as UTF-8.")
+        if text != file.text and first_invalid_line(text):
+            message = f"the new text for {path} is not valid UTF-8"
+            raise MuseError("bad-encoding", message, "Save the file that it comes from as UTF-8.")
+        data = file.form.encode(text)
         if len(data) > MAX_FILE_BYTES or max(map(text.count, "\r\n")) > MAX_FILE_LINES:
             limits = f"{MAX_FILE_BYTES >> 20} MiB or {MAX_FILE_LINES:,} lines"
             message = f"{path} would pass the limit of {limits}"
@@ -165,7 +177,7 @@ def rename(
             )
         os.rename(source, destination)
         workspace.written.append(new)
-    return Change(new, "moved", f"rename from {old}\nrename to {new}" * dry_run)
+    return Change(new, "moved", (f"rename from {old}\nrename to {new}" if dry_run else ""))
 
 
 def remove_empty_folders(deleted: Iterable[Path], top: Path) -> None:

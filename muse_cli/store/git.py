@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from muse_cli.store.sources import LESSONS
+from muse_cli.memory.layouts.native import LESSONS
 from muse_cli.store.workspace import Workspace, git_folders
 from muse_cli.text.safe import printable
 from muse_cli.text.versions import Tag, latest_tag
@@ -51,8 +51,8 @@ class Git:
         for arguments in (
             self._status_query,
             _HEAD,
-            *[self._tag_query] * tags,
-            *[self._unmerged_query] * (branches and self._may_have_other_branches),
+            *([self._tag_query] if tags else []),
+            *([self._unmerged_query] if branches and self._may_have_other_branches else []),
         ):
             self._running[arguments] = self._start(arguments)
 

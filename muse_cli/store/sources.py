@@ -2,21 +2,15 @@
 
 import os
 import stat
-from datetime import date
 from pathlib import Path
 
 from muse_cli.errors import MuseError
+from muse_cli.memory.layouts.native import CONSTITUTION, DATED_FOLDER, LESSONS, ROLE_ARCHIVE
 from muse_cli.store.workspace import Workspace
-from muse_cli.text.patterns import lazy
 
-CONSTITUTION = ("CLAUDE.md", "AGENTS.md", "SOUL.md", "USER.md", "MEMORIES.md", "MEMORY.md")
-LESSONS = "MEMORIES.md"
-ROLE_ARCHIVE = ".muse/archive"
 MAX_FOLDER_DEPTH = 8
 
 _FOLDER_FLAGS = os.O_RDONLY | getattr(os, "O_DIRECTORY", 0)
-_LOG_NAME = lazy(r"(\d{4})[-_.](\d\d?)[-_.](\d\d?)(?!\d)")
-_DATED_FOLDER = lazy(r"\d{4}(?:-\d\d)?|\d\d")
 
 # Paths from the root, each with its signature. A plain dict, as there may be 10,000.
 Listing = dict[str, int]
@@ -73,46 +67,6 @@ def log_path(workspace: Workspace, day: str) -> str:
     return workspace.relative(workspace.memory_dir / f"{day}.md")
 
 
-def log_date(path: str) -> str:
-    """The date in a file's name, as YYYY-MM-DD; empty if it has none."""
-    found = _LOG_NAME.match(path.rpartition("/")[2])
-    try:
-        return date(*map(int, found.groups())).isoformat() if found else ""
-    except ValueError:
-        return ""
-
-
-class SourceKinds:
-    """Tells what a listed path is: role, constitution, strategy, log, note or archive."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._roles = {path: role for role, path in workspace.roles.items()}
-        self._strategy = strategy_source(workspace)
-        self._memory = (workspace.relative(workspace.memory_dir) + "/").removeprefix("./")
-
-    def role_of(self, path: str) -> str:
-        return self._roles.get(path, "")
-
-    def kind_of(self, path: str) -> str:
-        if path in self._roles:
-            return "role"
-        if path == self._strategy:
-            return "strategy"
-        if "/" not in path and path[:-3].upper() + ".md" in CONSTITUTION:
-            return "constitution"
-        if path.startswith((ROLE_ARCHIVE + "/", self._memory + "archive/")):
-            return "archive"
-        folders = path.removeprefix(self._memory).split("/")[:-1]
-        is_log = log_date(path) and all(map(_DATED_FOLDER.fullmatch, folders))
-        return "log" if is_log else "note"
-
-    def holds_items(self, path: str) -> bool:
-        """Boxes in `memory/backups/` and the like are copies, not work."""
-        kind = self.kind_of(path)
-        at_top = "/" not in path.removeprefix(self._memory)
-        return kind in ("role", "log") or (kind == "note" and at_top)
-
-
 def _add(workspace: Workspace, listing: Listing, relative: str) -> None:
     path = workspace.locate(relative)
     try:
@@ -147,7 +101,7 @@ def _walk(
         workspace.warn("unreadable", f"{relative} cannot be read: {error.strerror}.")
     else:
         for name in subfolders:
-            if everything or _DATED_FOLDER.fullmatch(name):
+            if everything or DATED_FOLDER.fullmatch(name):
                 _walk(workspace, listing, folder / name, everything, above | {target})
 
 

@@ -3,14 +3,19 @@
 import os
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
+from muse_cli.memory.layouts.native import NativeLayout
+from muse_cli.memory.source import Source
 from muse_cli.store import trust
 from muse_cli.store.config import CONFIG_FILE, PATHS_FILE, Config, parse_config, parse_paths
 from muse_cli.store.reading import read_text
 from muse_cli.text.safe import shell_word
 from muse_cli.text.words import fold
+
+if TYPE_CHECKING:
+    from muse_cli.memory.memory_file import MemoryFile
 
 NOT_ROLES = ("paths", "readme")
 MARKDOWN = (".md", ".markdown")
@@ -24,6 +29,9 @@ class Notice(NamedTuple):
 
     code: str
     message: str
+
+    def public(self) -> dict[str, Any]:
+        return {"code": self.code, "message": self.message}
 
 
 class Workspace:
@@ -128,6 +136,21 @@ class Workspace:
             elif (first := roles.setdefault(fold(name[:-3]), path)) != path:
                 self.warn("same-role", f"{path} names the same role as {first}. Rename one.")
         return dict(sorted(roles.items()))
+
+    def source(self, relative: str) -> Source:
+        return self._layout.source_at(relative)
+
+    def memory_file(self, relative: str, text: str | None = None) -> "MemoryFile":
+        """With no `text`, as it is on disk."""
+        from muse_cli.memory.memory_file import MemoryFile  # a warm command reads none
+
+        text = self.read(relative) or "" if text is None else text
+        return MemoryFile(self.source(relative), text, self.roles)
+
+    @cached_property
+    def _layout(self) -> NativeLayout:
+        strategy = self.relative(self.strategy_path) if self.strategy_path else None
+        return NativeLayout(self.roles, self.relative(self.memory_dir), strategy)
 
     @cached_property
     def _allowed(self) -> list[Path]:

@@ -111,12 +111,16 @@ def _patterns_worth_trying(text: str) -> list[tuple[str, _Reader]]:
         patterns.append((rf"\b(?:last {_COUNT} |past (?:{_COUNT} )?)(day|week|month)s?\b", _span))
     if not text.isascii():
         amount = r"(\d{1,3}|[一二两三四五六七八九十几]) ?个?(天|日|周|星期|月|年)"
-        patterns += [(rf"{amount}前", _ago)] * (
-            "前" in text and "月" not in text.replace("个月", "")
+        patterns += (
+            [(rf"{amount}前", _ago)]
+            if "前" in text and "月" not in text.replace("个月", "")
+            else []
         )
-        patterns += [(rf"(?:最近|过去|近|这) ?{amount}", _span)] * any(c in text for c in "近去这")
+        patterns += (
+            [(rf"(?:最近|过去|近|这) ?{amount}", _span)] if any(c in text for c in "近去这") else []
+        )
         weekday = r"(上|本|这)?个?(?:周|星期)([一二三四五六日天])(?![起共般些直下])"
-        patterns += [(weekday, _weekday)] * ("周" in text or "星期" in text)
+        patterns += [(weekday, _weekday)] if "周" in text or "星期" in text else []
     if words.intersection(_WEEKDAYS):
         patterns.append((rf"\b(last|on|this|since) ({'|'.join(_WEEKDAYS)})", _weekday))
     if has_digits:

@@ -81,3 +81,12 @@ def _is_yaml(lines: Sequence[str]) -> bool:
         return False
     first = next((line for line in lines if line.strip() and line[0] != "#"), "")
     return not lines or (":" in first and first[0] not in "-*<>")
+
+
+def first_invalid_line(text: str) -> int:
+    """The first line (from 1) that holds a byte which is not UTF-8; 0 if none does."""
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        return text.count("\n", 0, error.start) + 1
+    return 0

@@ -21,7 +21,7 @@ def set_block(
     lines = [line.strip() for line in split_lines(text)]
     if block[0] not in lines:
         at = len(lines) if at is None else at
-        blank = [""] * (gap and at < len(lines))
+        blank = [""] if gap and at < len(lines) else []
         return text if remove else splice(text, [Splice(at, at, block + blank)])
     start = lines.index(block[0])
     if block[-1] not in lines[start:]:

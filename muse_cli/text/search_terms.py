@@ -6,7 +6,9 @@ pair of characters and the last one alone, so that a word of any length can be f
 """
 
 import unicodedata
+from functools import lru_cache
 from operator import add
+from typing import NamedTuple
 
 from muse_cli.text.patterns import lazy
 from muse_cli.text.stems import stem
@@ -14,7 +16,6 @@ from muse_cli.text.stems import stem
 # The punctuation that a term may hold. FTS5 is told to keep it.
 TERM_PUNCTUATION = ".-+#"
 
-_MOST_REMEMBERED = 60_000
 _LONGEST_TERM = 80
 _ASCII_WORD = lazy(r"\w+")
 # Classes are written as what they exclude, which compiles many times faster.
@@ -27,25 +28,6 @@ _CODE = lazy(
     r"(?<![a-z0-9])(?:\d{4}-\d\d-\d\d|v?(\d++(?:\.\d++)++)|[a-z]{1,12}-\d++(?!\.\d|-\d\d-)"
     r"|[a-z](?:\+\+|#)(?![a-z])|[a-z0-9]++\.[a-z]{1,4}(?![a-z0-9]))"
 )
-
-
-class _Remembered(dict[str, str]):
-    """Most words recur, so indexing is mostly look-ups here."""
-
-    def __missing__(self, chunk: str) -> str:
-        bare = chunk.strip('.,:;!?()*`"').lower() if chunk[1:].islower() else ""
-        if bare.isalpha() and bare.isascii():  # a plain word, as most are
-            terms = word_term(bare) if bare == chunk else self[bare]
-        else:
-            terms = " ".join(_chunk_terms(chunk))
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        if len(chunk) < 30:
-            self[chunk] = terms
-        return terms
-
-
-_terms_of_chunk = _Remembered().__getitem__
 
 
 def index_terms(text: str) -> str:
@@ -99,7 +81,8 @@ def _without_accents(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_PLAIN_LETTERS)
 
 
-def _chunk_terms(chunk: str) -> list[str]:
+@lru_cache(maxsize=60_000)  # most words recur, so indexing is mostly look-ups
+def _terms_of_chunk(chunk: str) -> str:
     terms: list[str] = []
     for run, is_unspaced in runs(chunk):
         if is_unspaced:
@@ -113,4 +96,23 @@ def _chunk_terms(chunk: str) -> list[str]:
                 terms.append(word_term(*parts))
         if len(run) > 1 and not run.isalpha():
             terms += [code[:_LONGEST_TERM] for code, _, _ in codes(run)]
-    return terms
+    return " ".join(terms)
+
+
+class Form(NamedTuple):
+    """One way to satisfy a concept."""
+
+    term: str
+    strength: float = 1.0
+    is_prefix: bool = False
+    is_fallback: bool = False  # tried only if the concept's own terms occur nowhere
+
+    @property
+    def certainty(self) -> float:
+        """How far it satisfies the concept."""
+        return min(self.strength * 1.25, 1.0)
+
+    @property
+    def needle(self) -> str:
+        """What to look for in the result of `index_terms`."""
+        return f" {self.term}" if self.is_prefix else f" {self.term} "

@@ -1,8 +1,7 @@
-"""Word stems: Porter's rules for English, its irregular forms, and Russian endings.
+"""Word stems: Snowball's, after a table of English irregular forms."""
 
-They are computed here, not by SQLite, so that the index, the fallback without FTS5 and the
-highlighter all agree on what matches.
-"""
+from functools import cache, lru_cache
+from typing import Any
 
 # Forms that are also other common words (left, saw, found, lit, bit) are deliberately absent.
 _IRREGULAR = dict(
@@ -22,76 +21,17 @@ _IRREGULAR = dict(
     used:use understood:understand women:woman won:win wore:wear wrote:write written:write
     """.split()  # noqa: SIM905
 )
-_DERIVED = (
-    {"ational": "ate", "tional": "tion", "enci": "ence", "anci": "ance", "izer": "ize"}
-    | {"bli": "ble", "alli": "al", "entli": "ent", "eli": "e", "ousli": "ous", "ization": "ize"}
-    | {"ation": "ate", "ator": "ate", "alism": "al", "iveness": "ive", "fulness": "ful"}
-    | {"ousness": "ous", "aliti": "al", "iviti": "ive", "biliti": "ble", "logi": "log"},
-    {"icate": "ic", "ative": "", "alize": "al", "iciti": "ic", "ical": "ic", "ful": "", "ness": ""},
-)
-_DERIVED_STEPS = [(endings, tuple(endings)) for endings in _DERIVED]
-_RESIDUAL = (
-    *("ement", "ance", "ence", "able", "ible", "ment", "ant", "ent", "ion", "ism", "ate", "iti"),
-    *("ous", "ive", "ize", "al", "er", "ic", "ou"),
-)
-_RUSSIAN = (
-    *("иями", "ями", "ами", "ого", "его", "ому", "ему", "ыми", "ими", "или", "али", "ить", "ать"),
-    *("ия", "ии", "ию", "ие", "ые", "ая", "ое", "ои", "еи", "ыи", "ов", "ев", "ах", "ях", "ам"),
-    *("ом", "ем", "ую", "ых", "их", "ил", "ал", "а", "я", "ы", "и", "у", "ю", "е", "о", "ь"),
-)
-_SHAPES = str.maketrans("aeiouybcdfghjklmnpqrstvwxz", "v" * 6 + "c" * 20)
 
 
+@lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     """`word` is in lower case, without accents."""
-    if not word.isascii():
-        ending = next((ending for ending in _RUSSIAN if word.endswith(ending)), "")
-        return word.removesuffix(ending) if len(word) - len(ending) >= 3 else word
-    word = _IRREGULAR.get(word, word)
-    if len(word) < 3 or not word.isalpha():
-        return word
-    return _without_derivation(_without_inflection(word))
+    language = "russian" if "а" <= word[:1] <= "я" else "english"
+    return str(_stemmer(language).stemWord(_IRREGULAR.get(word, word)))
 
 
-def _syllables(word: str) -> int:
-    return word.translate(_SHAPES).count("vc")
+@cache
+def _stemmer(language: str) -> Any:
+    from Stemmer import Stemmer
 
-
-def _ends_short(word: str) -> bool:
-    return word.translate(_SHAPES).endswith("cvc") and word[-1] not in "wx"
-
-
-def _without_inflection(word: str) -> str:
-    if word.endswith(("sses", "ies")):
-        word = word[:-2]
-    elif word[-1] == "s" and not word.endswith(("ss", "us")):
-        word = word[:-1]
-    if word.endswith("eed"):
-        word = word[:-1] if _syllables(word[:-3]) else word
-    elif word.endswith(("ed", "ing")):
-        base = word[: -2 if word[-1] == "d" else -3]
-        if "v" in base.translate(_SHAPES) and len(base) > 1:
-            word = base
-            if base.endswith(("at", "bl", "iz")) or (_syllables(base) == 1 and _ends_short(base)):
-                word += "e"
-            elif base[-1] == base[-2] and base[-1] not in "lszeo" and len(base) > 3:
-                word = base[:-1]
-    return word[:-1] + "i" if word[-1] == "y" and len(word) > 3 else word
-
-
-def _without_derivation(word: str) -> str:
-    for endings, listed in _DERIVED_STEPS:
-        if word.endswith(listed):
-            ending = max(filter(word.endswith, listed), key=len)
-            if _syllables(word[: -len(ending)]):
-                word = word[: -len(ending)] + endings[ending]
-    if word.endswith(_RESIDUAL):
-        ending = next(ending for ending in _RESIDUAL if word.endswith(ending))
-        base = word[: -len(ending)]
-        if _syllables(base) > 1 and (ending != "ion" or base[-1] in "st"):
-            word = base
-    if word[-1] == "e":
-        size = _syllables(word[:-1])
-        if size > 1 or (size == 1 and not _ends_short(word[:-1])):
-            word = word[:-1]
-    return word[:-1] if word.endswith("ll") and _syllables(word) > 1 else word
+    return Stemmer(language, 0)

@@ -2,24 +2,28 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
 
 from muse_cli.text.patterns import lazy
 
 _VERSION = (
     r"(?:[vV]|(?=\d+\.\d))(?P<release>\d{1,18}(?:\.\d{1,18}){0,9})"
-    r"(?P<stage>(?:-|\.?(?=(?:a|b|rc|alpha|beta|dev|post)\.?\d))[0-9A-Za-z]++(?:[.-][0-9A-Za-z]++)*+)?"
+    r"(?P<stage>(?:-|\.?(?=(?i:a|b|rc|alpha|beta|dev|post)\.?\d))[0-9A-Za-z]++(?:[.-][0-9A-Za-z]++)*+)?"
     r"(?:\+[0-9A-Za-z]++(?:[.-][0-9A-Za-z]++)*+)?(?![0-9A-Za-z%]|\.\w)"
 )
 _AT_START = lazy(_VERSION, re.ASCII)
 _AT_END = lazy(rf"(?<![0-9A-Za-z.]){_VERSION}$", re.ASCII)
 _STAGE_PART = lazy(r"\d{1,18}|[a-z]+")
-_STAGE_ORDER = {"dev": "", "a": "alpha", "b": "beta"}
 
 
 class Version(NamedTuple):
     text: str
-    order: tuple[tuple[int, ...], int, tuple[tuple[bool, int, str], ...]]
+
+    @property
+    def order(self) -> tuple[Any, ...]:
+        return _order(self.text)
 
 
 class Tag(NamedTuple):
@@ -30,7 +34,7 @@ class Tag(NamedTuple):
 def leading_version(text: str) -> Version | None:
     """The version that `text` starts with."""
     found = _AT_START.match(text)
-    return _version(found) if found else None
+    return Version(found[0]) if found else None
 
 
 def latest_tag(names: Iterable[str], *, prefixed: bool = False) -> Tag | None:
@@ -38,18 +42,23 @@ def latest_tag(names: Iterable[str], *, prefixed: bool = False) -> Tag | None:
     matches = (
         (name, (_AT_END.search if prefixed else _AT_START.fullmatch)(name)) for name in names
     )
-    tags = [Tag(name, _version(found)) for name, found in matches if found]
+    tags = [Tag(name, Version(found[0])) for name, found in matches if found]
     return max(tags, key=lambda tag: (tag.version.order, len(tag.name), tag.name), default=None)
 
 
-def _version(found: re.Match[str]) -> Version:
-    release = [int(number) for number in found["release"].split(".")]
-    while release and release[-1] == 0:
-        release.pop()
-    parts = _STAGE_PART.findall(found["stage"].lower()) if found["stage"] else []
-    stage = tuple(
-        (False, int(part), "") if part.isdigit() else (True, 0, _STAGE_ORDER.get(part, part))
-        for part in parts
+@cache
+def _order(text: str) -> tuple[Any, ...]:
+    """PEP 440's. Any other SemVer pre-release comes before those, in the order of its parts."""
+    from packaging import version
+
+    public = text.partition("+")[0]
+    release, _, stage = public.partition("-")
+    if not stage.isdigit():  # which PEP 440 reads as a later release, and SemVer as an earlier
+        with suppress(version.InvalidVersion):
+            return version.Version(public), ()
+    found = _AT_START.match(release)
+    parts = _STAGE_PART.findall(public.lower())
+    numbered = tuple(
+        (False, int(part), "") if part.isdigit() else (True, 0, part) for part in parts
     )
-    maturity = 0 if not parts else 1 if parts[0] == "post" else -1
-    return Version(found[0], (tuple(release), maturity, stage))
+    return version.Version(f"{found['release'] if found else 0}.dev0"), numbered

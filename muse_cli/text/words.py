@@ -3,10 +3,10 @@
 import unicodedata
 import zlib
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import TypeVar
 
 from muse_cli.text.patterns import lazy
+from muse_cli.text.stems import stem
 
 _ASIDE = lazy(
     r"<!--.{0,200}?-->|\((?:dropped|superseded by)\b[^|]{0,400}\)"
@@ -61,23 +61,14 @@ def short_id(*parts: str) -> str:
 
 
 def terms(key: str) -> frozenset[str]:
-    """Rough stems of a `words_key`, and pairs of characters where words have no spaces."""
+    """The stems of a `words_key`, and pairs of characters where words have no spaces."""
     found: set[str] = set()
     for word in key.split() if key.isascii() else _TERM.findall(key):
         if word[0] > "\u2e7f":
             found.update(word[index : index + 2] for index in range(max(len(word) - 1, 1)))
         elif word not in _FILLER:
-            found.add(_stem(word))
+            found.add(stem(word))
     return frozenset(found)
-
-
-@lru_cache(maxsize=1 << 14)
-def _stem(word: str) -> str:
-    for ending in ("ing", "ed", "es", "s", "e"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            word = word[: -len(ending)]
-            break
-    return word[:-1] if len(word) > 3 and word[-1] == word[-2] and word.isalpha() else word
 
 
 def similar(first: frozenset[str], second: frozenset[str]) -> bool:

@@ -12,7 +12,8 @@ from watchdog.observers.api import BaseObserver, ObservedWatch
 from watchdog.observers.polling import PollingObserver
 
 from muse_cli.errors import MuseError
-from muse_cli.store.sources import CONSTITUTION, ROLE_ARCHIVE, Listing
+from muse_cli.memory.layouts.native import CONSTITUTION, ROLE_ARCHIVE
+from muse_cli.store.sources import Listing
 from muse_cli.store.workspace import MARKDOWN, Workspace, git_folders
 
 # Opening and closing a file are events too, and muse's own reads would wake it for ever.

@@ -78,7 +78,7 @@ class _Watcher:
             sizes = f"{count(len(status.roles), 'role')}, {count(len(snapshot.files), 'file')}"
             events = [Event("start", f"watching {status.project}: {sizes}")]
         warnings = [notice.message for notice in self._workspace.notices]
-        warnings += [_POLLING] * self._alarms.is_polling
+        warnings += [_POLLING] if self._alarms.is_polling else []
         events += self._new([Event("warning", f"warning: {text}") for text in warnings])
         if not self._last or self._last.files != snapshot.files:
             self._unindexed = float("inf")

@@ -37,7 +37,7 @@ class JsonView(View):
     def show(self, status: Status | None, events: Sequence[Event], now: datetime) -> None:
         for event in events:
             result = {"status": status} if event is events[-1] else {}
-            print_json({"time": now.isoformat(timespec="seconds"), **event._asdict(), **result})
+            print_json({"time": now.isoformat(timespec="seconds"), **event.public(), **result})
         sys.stdout.flush()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError
 from muse_cli.markdown.document import append_lines
@@ -15,21 +15,20 @@ from muse_cli.memory.archiving import (
     split_off,
 )
 from muse_cli.memory.item_edits import open_box
-from muse_cli.memory.item_states import resolve
+from muse_cli.memory.item_states import deciding_mentions, in_order
 from muse_cli.memory.items import Mention
+from muse_cli.memory.layouts.native import ROLE_ARCHIVE
 from muse_cli.store.drafts import Change, Draft, edit
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.replacing import EditedMeanwhileError
 from muse_cli.store.roles import known_role
-from muse_cli.store.sources import ROLE_ARCHIVE, list_sources
+from muse_cli.store.sources import list_sources
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.work.old_logs import old_logs, out_of_use
 
 _ARCHIVE_CHARACTERS = 500_000  # then a new file begins, long before the size limit
-
-Ranked = tuple[Mention, str]
 
 
 class ArchivedRole(NamedTuple):
@@ -40,6 +39,16 @@ class ArchivedRole(NamedTuple):
     tokens_after: int
     moved: list[str]  # the title or first words of each part
 
+    def public(self) -> dict[str, Any]:
+        return {
+            "role": self.role,
+            "path": self.path,
+            "archive": self.archive,
+            "tokens_before": self.tokens_before,
+            "tokens_after": self.tokens_after,
+            "moved": self.moved,
+        }
+
 
 class Archived(NamedTuple):
     roles: list[ArchivedRole]
@@ -48,6 +57,16 @@ class Archived(NamedTuple):
     carried_forward: int
     carried_to: str | None
     changes: tuple[Change, ...] = ()
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "roles": self.roles,
+            "logs": self.logs,
+            "logs_kept": self.logs_kept,
+            "carried_forward": self.carried_forward,
+            "carried_to": self.carried_to,
+            "changes": self.changes,
+        }
 
 
 def archive(
@@ -64,7 +83,7 @@ def archive(
 
     def plan(draft: Draft) -> Archived:
         with Catalog(workspace) as catalog:
-            readable = [one for one in roles if workspace.roles[one] in catalog.summaries()]
+            readable = [one for one in roles if workspace.roles[one] in catalog.summaries]
             results = [_archive_role(catalog, draft, one, now, received) for one in readable]
             return _archive_logs(catalog, draft, now, branch)._replace(roles=results)
 
@@ -74,13 +93,11 @@ def archive(
 
 def archivable(catalog: Catalog, role: str, text: str, *, received: bool = False) -> list[Part]:
     workspace = catalog.workspace
-    query = (
-        "SELECT DISTINCT key FROM mentions WHERE is_open AND key "
-        "IN (SELECT key FROM mentions WHERE path = ?)"
+    keys = catalog.items.keys_open_anywhere(workspace.roles[role])
+    waiting = {copy.id for one in catalog.directives for copy in one.copies if copy.waits}
+    return finished_parts(
+        workspace.memory_file(workspace.roles[role], text), Needed(keys, waiting), received=received
     )
-    keys = {key for (key,) in catalog.rows(query, (workspace.roles[role],))}
-    waiting = {copy.id for one in catalog.directives() for copy in one.copies if copy.waits}
-    return finished_parts(text, role, workspace.roles, Needed(keys, waiting), received=received)
 
 
 def carried_path(workspace: Workspace) -> str:
@@ -98,11 +115,12 @@ def _archive_role(
     if not (parts := archivable(catalog, role, text, received=received)):
         return unchanged
     names = (
-        f"{ROLE_ARCHIVE}/{role}{f'-{number}' * (number > 1)}.md" for number in range(1, 10_000)
+        f"{ROLE_ARCHIVE}/{role}{f'-{number}' if number > 1 else ''}.md"
+        for number in range(1, 10_000)
     )
     destination = _archive_file(draft, names)
     rest, moved = split_off(text, parts, destination)
-    if live_work(rest, role, workspace.roles) != live_work(text, role, workspace.roles):
+    if live_work(workspace.memory_file(path, rest)) != live_work(draft.memory_file(path)):
         workspace.warn(
             "not-archived",
             f"{path} was left as it is: moving its finished "
@@ -157,37 +175,32 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
 
 def _settle_items(catalog: Catalog, going: set[str]) -> list[Mention]:
     """The items to carry forward. A log whose leaving would still change an item is kept."""
-    by_key: dict[str, list[Ranked]] = {}
-    query = (
-        "SELECT * FROM mentions WHERE key IN (SELECT key FROM mentions WHERE is_open) ORDER BY rank"
-    )
-    for *fields, rank in catalog.rows(query):
-        by_key.setdefault(fields[1], []).append((Mention(*fields), rank))
+    by_key: dict[str, list[Mention]] = {}
+    for mention in catalog.items.mentions_of_keys_ever_open():
+        by_key.setdefault(mention.key, []).append(mention)
     while True:
         carried: list[Mention] = []
         needed: set[str] = set()
         for copies in by_key.values():
-            staying = [copy for copy in copies if copy[0].path not in going]
+            staying = [copy for copy in copies if copy.path not in going]
             if len(staying) < len(copies):
                 before = _open(copies)
                 lost = [
                     copy
                     for state, copy in before.items()
-                    if state not in _open(staying) and copy[0].path in going
+                    if state not in _open(staying) and copy.path in going
                 ]
-                if _open(sorted(staying + lost, key=lambda copy: copy[1])).keys() == before.keys():
-                    carried += [mention for mention, _ in lost]
+                if _open(sorted(staying + lost, key=in_order)).keys() == before.keys():
+                    carried += lost
                 else:
-                    needed.update(mention.path for mention, _ in copies)
+                    needed.update(mention.path for mention in copies)
         if going.isdisjoint(needed):
             return sorted(carried, key=lambda mention: (mention.date, mention.path, mention.line))
         going -= needed
 
 
-def _open(copies: list[Ranked]) -> dict[tuple[str, int | None], Ranked]:
-    size = len(Mention._fields)
-    items = ((Mention(*row[:size]), row[size]) for row in resolve(copies))
-    return {(mention.id, mention.priority): (mention, rank) for mention, rank in items}
+def _open(copies: list[Mention]) -> dict[tuple[str, int | None], Mention]:
+    return {(mention.id, mention.priority): mention for mention, _ in deciding_mentions(copies)}
 
 
 def _carried_lines(items: list[Mention], places: dict[str, str]) -> list[str]:
@@ -195,11 +208,11 @@ def _carried_lines(items: list[Mention], places: dict[str, str]) -> list[str]:
     lines: list[str] = []
     last = None
     for item in items:
-        role = f"[{item.role}] " * bool(item.role)
-        priority = f" P{item.priority}" * (item.priority is not None)
-        heading = f"## {role}{item.date}{priority}" + " checklist" * item.checklist
+        role = f"[{item.role}] " if item.role else ""
+        priority = f" P{item.priority}" if item.priority is not None else ""
+        heading = f"## {role}{item.date}{priority}" + (" checklist" if item.checklist else "")
         if (heading, item.path) != last:
-            lines += [""] * bool(lines) + [heading, f"From `{places[item.path]}`", ""]
+            lines += ([""] if lines else []) + [heading, f"From `{places[item.path]}`", ""]
         last = heading, item.path
         box = open_box(item.text)
         lines.append(box.replace("[ ]", "[/]", 1) if item.started else box)
@@ -210,7 +223,7 @@ def _place_for(workspace: Workspace, draft: Draft, path: str) -> str:
     """The log's own name in the archive, unless another text has it."""
     inside = workspace.locate(path).relative_to(workspace.memory_dir)
     for number in range(1, 1000):
-        name = inside.with_stem(inside.stem + f"-{number}" * (number > 1))
+        name = inside.with_stem(inside.stem + (f"-{number}" if number > 1 else ""))
         place = workspace.relative(workspace.memory_dir / "archive" / name)
         if not draft.exists(place) or draft.read(place) == draft.read(path):
             return place

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, nearest
-from muse_cli.markdown.document import parse
 from muse_cli.memory.directive_edits import (
     RECEIVED_HEADING,
     SENT_HEADING,
@@ -15,12 +14,13 @@ from muse_cli.memory.directive_edits import (
     mark_received,
     next_id,
 )
-from muse_cli.memory.directive_states import Share, gather, shares_of
-from muse_cli.memory.directives import EVERYONE, STRATEGY, Copy, is_numbered, read_copies
+from muse_cli.memory.directive_states import Assignment, assignments_of, gather
+from muse_cli.memory.directives import EVERYONE, STRATEGY, DirectiveCopy, is_numbered
+from muse_cli.memory.layouts.native import ROLE_ARCHIVE
 from muse_cli.store.drafts import Change, Draft, edit
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import choose_role, is_role_name, known_role
-from muse_cli.store.sources import ROLE_ARCHIVE, list_sources, strategy_source
+from muse_cli.store.sources import list_sources, strategy_source
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import split_lines
 from muse_cli.text.safe import shell_word
@@ -30,7 +30,10 @@ from muse_cli.work.writing import new_text, required_text
 
 class DirectiveList(NamedTuple):
     role: str | None
-    directives: list[Share]
+    directives: list[Assignment]
+
+    def public(self) -> dict[str, Any]:
+        return {"role": self.role, "directives": self.directives}
 
 
 class Sent(NamedTuple):
@@ -42,10 +45,24 @@ class Sent(NamedTuple):
     line: int
     changes: tuple[Change, ...] = ()
 
+    def public(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "title": self.title,
+            "to": self.to,
+            "sender": self.sender,
+            "path": self.path,
+            "line": self.line,
+            "changes": self.changes,
+        }
+
 
 class Answered(NamedTuple):
-    directives: list[Share]
+    directives: list[Assignment]
     changes: tuple[Change, ...] = ()
+
+    def public(self) -> dict[str, Any]:
+        return {"directives": self.directives, "changes": self.changes}
 
 
 def list_directives(
@@ -54,8 +71,11 @@ def list_directives(
     """Those that wait for the role; with `everything`, each role's, finished ones too."""
     chosen = None if everything and role is None else choose_role(workspace, role, now)
     with Catalog(workspace) as catalog:
-        shares = shares_of(catalog.directives(), workspace.roles, chosen)
-    return DirectiveList(chosen, [share for share in shares if everything or share.state != "done"])
+        assignments = assignments_of(catalog.directives, workspace.roles, chosen)
+    return DirectiveList(
+        chosen,
+        [assignment for assignment in assignments if everything or assignment.state != "done"],
+    )
 
 
 def send_directive(
@@ -144,17 +164,17 @@ def answer_directive(
     """`ack`, or with `done`, close it."""
 
     def plan(draft: Draft) -> Answered:
-        share = _find(workspace, draft, identity, role, now)
+        assignment = _find(workspace, draft, identity, role, now)
         if done:
-            _close(workspace, draft, share)
-        elif share.state == "done":
+            _close(workspace, draft, assignment)
+        elif assignment.state == "done":
             raise MuseError(
-                "already-done", f"{share.directive.id} is done already", "Nothing was changed."
+                "already-done", f"{assignment.directive.id} is done already", "Nothing was changed."
             )
-        elif share.state == "pending":
-            _receive(workspace, draft, share)
+        elif assignment.state == "pending":
+            _receive(workspace, draft, assignment)
         state = "done" if done else "received"
-        return Answered([share._replace(state=state)])
+        return Answered([assignment._replace(state=state)])
 
     answered, changes = edit(workspace, plan, dry_run=dry_run)
     return answered._replace(changes=changes)
@@ -162,62 +182,64 @@ def answer_directive(
 
 def _find(
     workspace: Workspace, draft: Draft, identity: str, role: str | None, now: datetime
-) -> Share:
+) -> Assignment:
     directives = gather(_copies(workspace, draft), workspace.project)
     named = [one for one in directives if one.is_called(identity)]
     if not named:
         waiting = [one.id for one in directives if any(copy.waits for copy in one.copies)]
-        hint = f"Nearest: {', '.join(nearest(identity, waiting)[:5])}. " * bool(waiting)
+        hint = f"Nearest: {', '.join(nearest(identity, waiting)[:5])}. " if waiting else ""
         raise MuseError(
             "unknown-id",
             f"there is no directive {identity[:40]!r}",
             hint + "See: muse directive --all",
         )
-    shares = shares_of(named, workspace.roles, None)
-    if role is not None or len({share.role for share in shares}) != 1:
+    assignments = assignments_of(named, workspace.roles, None)
+    if role is not None or len({assignment.role for assignment in assignments}) != 1:
         chosen = choose_role(workspace, role, now, writing=True)
-        shares = [share for share in shares if share.role == chosen] or (
-            shares if len(shares) == 1 and named[0].sender == chosen else []
+        assignments = [assignment for assignment in assignments if assignment.role == chosen] or (
+            assignments if len(assignments) == 1 and named[0].sender == chosen else []
         )
-        if not shares:
+        if not assignments:
             raise MuseError(
                 "not-yours",
                 f"{identity} is not for the role {chosen}",
                 "Name its receiver with --role.",
             )
-    if len(shares) > 1:
+    if len(assignments) > 1:
         choices = "; ".join(
-            f"{shell_word(one.directive.id)} ({one.directive.title})" for one in shares
+            f"{shell_word(one.directive.id)} ({one.directive.title})" for one in assignments
         )
         raise MuseError(
             "ambiguous-id", f"several directives have the id {identity}", f"Use one of: {choices}"
         )
-    return shares[0]
+    return assignments[0]
 
 
-def _receive(workspace: Workspace, draft: Draft, share: Share) -> None:
-    own = [copy for copy in share.directive.copies if copy.owner == share.role and copy.waits]
+def _receive(workspace: Workspace, draft: Draft, assignment: Assignment) -> None:
+    own = [
+        copy for copy in assignment.directive.copies if copy.owner == assignment.role and copy.waits
+    ]
     if own:
         draft.write(own[0].path, mark_received(draft.read(own[0].path), own[0]))
     else:
-        _add_own_copy(workspace, draft, share, "🟡 (received)")
+        _add_own_copy(workspace, draft, assignment, "🟡 (received)")
 
 
-def _add_own_copy(workspace: Workspace, draft: Draft, share: Share, status: str) -> None:
-    path = workspace.roles[known_role(workspace, share.role)]
-    first = share.directive.copies[0]
-    lines = directive_lines(first.id, share.role, status, first.title)
+def _add_own_copy(workspace: Workspace, draft: Draft, assignment: Assignment, status: str) -> None:
+    path = workspace.roles[known_role(workspace, assignment.role)]
+    first = assignment.directive.copies[0]
+    lines = directive_lines(first.id, assignment.role, status, first.title)
     draft.write(path, add_directive(draft.read(path), RECEIVED_HEADING, lines))
 
 
-def _close(workspace: Workspace, draft: Draft, share: Share) -> None:
+def _close(workspace: Workspace, draft: Draft, assignment: Assignment) -> None:
     """Every copy; but a line that speaks to several roles stays until the last has answered."""
-    copies = share.directive.copies
-    own = [copy for copy in copies if copy.owner == share.role and not copy.is_shared]
-    if share.directive.is_shared and not own and share.state != "done":
-        _add_own_copy(workspace, draft, share, "✅")
-    mine = own if share.directive.is_shared else copies
-    _mark_all_done(workspace, draft, [copy for copy in mine if copy.state != "done"])
+    copies = assignment.directive.copies
+    own = [copy for copy in copies if copy.owner == assignment.role and not copy.is_shared]
+    if assignment.directive.is_shared and not own and assignment.state != "done":
+        _add_own_copy(workspace, draft, assignment, "✅")
+    mine = own if assignment.directive.is_shared else copies
+    _mark_all_done(draft, [copy for copy in mine if copy.state != "done"])
     for original in (
         copy for copy in copies if copy.is_shared and copy.waits and copy.form != "bullet"
     ):
@@ -225,19 +247,19 @@ def _close(workspace: Workspace, draft: Draft, share: Share) -> None:
         now = gather(_copies(workspace, draft), workspace.project)
         related = [one for one in now if any(_same(copy, original) for copy in one.copies)]
         if is_local and all(
-            one.state == "done" for one in shares_of(related, workspace.roles, None)
+            one.state == "done" for one in assignments_of(related, workspace.roles, None)
         ):
-            _mark_all_done(workspace, draft, [original])
+            _mark_all_done(draft, [original])
 
 
-def _same(copy: Copy, other: Copy) -> bool:
+def _same(copy: DirectiveCopy, other: DirectiveCopy) -> bool:
     return (copy.path, copy.id, copy.title) == (other.path, other.id, other.title)
 
 
-def _mark_all_done(workspace: Workspace, draft: Draft, copies: Iterable[Copy]) -> None:
+def _mark_all_done(draft: Draft, copies: Iterable[DirectiveCopy]) -> None:
     for copy in copies:
         for _ in range(50):  # a body may have several 🟡 lines, and each then decides in turn
-            fresh = _read(workspace, draft, copy.path, copy.owner)
+            fresh = draft.memory_file(copy.path).directives
             left = [
                 one
                 for one in fresh
@@ -248,18 +270,13 @@ def _mark_all_done(workspace: Workspace, draft: Draft, copies: Iterable[Copy]) -
             draft.write(copy.path, mark_done(draft.read(copy.path), left[0]))
 
 
-def _read(workspace: Workspace, draft: Draft, path: str, owner: str) -> list[Copy]:
-    return read_copies(parse(draft.read(path)), path, owner, workspace.roles)
-
-
-def _copies(workspace: Workspace, draft: Draft) -> list[Copy]:
-    owners = {path: role for role, path in workspace.roles.items()}
-    if shared := strategy_source(workspace):
-        owners.setdefault(shared, "")
+def _copies(workspace: Workspace, draft: Draft) -> list[DirectiveCopy]:
     copies = []
-    for path, owner in owners.items():
+    for path in filter(
+        None, dict.fromkeys((*workspace.roles.values(), strategy_source(workspace)))
+    ):
         try:
-            copies += _read(workspace, draft, path, owner)
+            copies += draft.memory_file(path).directives
         except MuseError as error:
             workspace.warn_of(error)
     return copies

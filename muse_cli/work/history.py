@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import date, timedelta
+from functools import partial
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.entries import Entry, Statement, read_statements, time_in
+from muse_cli.memory.entries import Entry, time_in
+from muse_cli.memory.source import SourceKind
+from muse_cli.memory.statements import Statement
 from muse_cli.store.index.catalog import Catalog
-from muse_cli.store.sources import SourceKinds, list_sources, log_date
+from muse_cli.store.sources import list_sources
 from muse_cli.store.workspace import Workspace
 from muse_cli.work.agenda import recent_days
 
@@ -34,7 +37,7 @@ def last_handoff(
 def _with_its_session(catalog: Catalog, last: Entry) -> Entry:
     """A log written by hand spreads one session over headings. Only a time starts another."""
     whole = last
-    above = catalog.entries("path = ? AND line < ?", (last.path, last.line), _MOST_HEADINGS)
+    above = catalog.logs.entries(above=last, limit=_MOST_HEADINGS)
     for one in sorted(above, key=lambda entry: -entry.line):
         tokens = whole.tokens + one.tokens
         if time_in(whole.title) or one.role or one.mark or tokens > _SESSION_TOKENS:
@@ -46,13 +49,8 @@ def _with_its_session(catalog: Catalog, last: Entry) -> Entry:
 def _last_written(catalog: Catalog, role: str, here: Sequence[str], today: str) -> Entry | None:
     # A teammate's tomorrow may have begun, but a log dated further ahead is a slip.
     tomorrow = (date.fromisoformat(today) + timedelta(days=1)).isoformat()
-    written = "kind = 'written' AND role = ?"
-    on_branch = f"branch IN ({', '.join('?' * len(here))})"
-    found = (
-        catalog.entries(f"{written} AND date <= ? AND {on_branch}", (role, tomorrow, *here), 1)
-        or catalog.entries(f"{written} AND date <= ?", (role, tomorrow), 1)
-        or catalog.entries(written, (role,), 1)
-    )
+    last = partial(catalog.logs.entries, author=role, kind="written", limit=1)
+    found = last(until=tomorrow, branches=here) or last(until=tomorrow) or last()
     return found[0] if found else None
 
 
@@ -63,23 +61,19 @@ def entry_order(entry: Entry) -> tuple[str, str, str, int]:
 def standing(catalog: Catalog, role: str, kind: str) -> list[Statement]:
     """The last few that are not struck through, each once."""
     latest: dict[str, Statement] = {}
-    for statement in catalog.statements("kind = ? AND role IN (?, '')", (kind, role), 200):
+    for statement in catalog.logs.statements(kind=kind, role=role, limit=200):
         latest.setdefault(statement.id, statement)
     return [statement for statement in latest.values() if statement.holds][:MOST_STATEMENTS]
 
 
 def archived_statements(workspace: Workspace) -> list[Statement]:
     """The catalog leaves archives out, so these are read when they are asked for."""
-    from muse_cli.markdown.document import parse
-
-    kinds = SourceKinds(workspace)
     statements = []
     for path in sorted(list_sources(workspace, everything=True)):
-        if kinds.kind_of(path) == "archive" and (day := log_date(path)):
+        source = workspace.source(path)
+        if source.kind == SourceKind.ARCHIVE and source.is_diary:
             try:
-                statements += read_statements(
-                    parse(workspace.read(path) or ""), path, day, workspace.roles
-                )
+                statements += workspace.memory_file(path).statements
             except MuseError as error:
                 workspace.warn_of(error)
     return statements

@@ -1,19 +1,20 @@
 """`muse note` and `muse remember`, and striking through what they supersede."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
-from muse_cli.markdown.document import append_lines, parse
-from muse_cli.memory.entries import STATEMENT_KINDS, Statement, read_statements, statement_id
+from muse_cli.markdown.document import append_lines
 from muse_cli.memory.entry_format import written_sections
 from muse_cli.memory.escaping import prose_lines
 from muse_cli.memory.item_edits import strike
 from muse_cli.memory.lessons import LESSON_KINDS, Lesson, lesson_line, read_lessons
+from muse_cli.memory.spans import STATEMENT_KINDS
+from muse_cli.memory.statements import Statement, statement_id
 from muse_cli.store.drafts import Change, Draft, edit
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import choose_role
-from muse_cli.store.sources import lessons_path, log_date
+from muse_cli.store.sources import lessons_path
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import Splice, splice, split_lines
 from muse_cli.text.safe import shorten
@@ -38,6 +39,17 @@ class Saved(NamedTuple):
     duplicate: bool
     superseded: list[str]  # each place that was struck through
     changes: tuple[Change, ...] = ()
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "kind": self.kind,
+            "path": self.path,
+            "line": self.line,
+            "duplicate": self.duplicate,
+            "superseded": self.superseded,
+            "changes": self.changes,
+        }
 
 
 def note(
@@ -64,11 +76,10 @@ def note(
         with Catalog(workspace) as catalog:
             old = _Superseded(catalog, draft, supersedes, identity)
             done = resolve_done(catalog, author, text) if section == "done" else None
-            same = catalog.entries(
-                "date = ? AND role = ? AND mark = ?", (now.date().isoformat(), author, mark), 1
-            )
+            today = now.date().isoformat()
+            same = catalog.logs.entries(author=author, since=today, until=today, mark=mark, limit=1)
             is_struck = identity and not all(
-                one.holds for one in catalog.statements("id = ?", (identity,), 1)
+                one.holds for one in catalog.logs.statements(identity=identity, limit=1)
             )
             if is_repeat := bool(same and not is_struck):
                 path, line = same[0].path, same[0].line
@@ -152,9 +163,8 @@ class _Superseded:
             return
         wanted = (name.strip().strip("[]").lower(), statement_id(name))
         lessons = [one for one in read_lessons(draft.read(self.lessons_path)) if one.id in wanted]
-        statements = catalog.statements("id IN (?, ?)", wanted) or (
-            [] if lessons else self._archived(wanted)
-        )
+        logged = [one for name in set(wanted) for one in catalog.logs.statements(identity=name)]
+        statements = logged or ([] if lessons else self._archived(wanted))
         found: list[Lesson | Statement] = [*lessons, *statements]
         if not found:
             hint = "Nothing was changed. The brief shows each id; exact words do too."
@@ -182,7 +192,9 @@ class _Superseded:
         for path in (*self.logs, self.lessons_path):
             text = self.draft.read(path)
             entries = (
-                read_lessons(text) if path == self.lessons_path else self._statements(path, text)
+                read_lessons(text)
+                if path == self.lessons_path
+                else self.draft.memory_file(path).statements
             )
             old = [one for one in entries if one.id == self.id and one.holds]
             lines, remark = split_lines(text), f"(superseded by {successor})"
@@ -196,9 +208,6 @@ class _Superseded:
                 self.draft.write(path, splice(text, edits))
             places += [f"{path}:{one.line}" for one in old]
         return places
-
-    def _statements(self, path: str, text: str) -> list[Statement]:
-        return read_statements(parse(text), path, log_date(path), self.workspace.roles)
 
     def _archived(self, wanted: tuple[str, str]) -> list[Statement]:
         return [one for one in archived_statements(self.workspace) if one.id in wanted]

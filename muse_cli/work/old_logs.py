@@ -14,9 +14,8 @@ _MOST_DAYS_IN_A_BRIEF = RECENT_DAYS + 2 * MOST_STATEMENTS + 2
 
 def old_logs(catalog: Catalog, today: date) -> dict[str, str]:
     """Each one's day by its path, oldest first."""
-    query = "SELECT path, date FROM facts WHERE kind = 'log' AND date < ? "
     cutoff = (today - timedelta(days=LOG_DAYS)).isoformat()
-    return dict(catalog.rows(f"{query} ORDER BY date, rtrim(path, '.md')", (cutoff,)))
+    return {log.path: log.date for log in catalog.log_files(before=cutoff)}
 
 
 def out_of_use(catalog: Catalog, logs: dict[str, str], today: date, branch: str) -> set[str]:
@@ -43,7 +42,7 @@ def _in_briefs(catalog: Catalog, today: str, branch: str) -> tuple[set[str], set
     for role in catalog.workspace.roles:
         days.update(recent_days(catalog, role, today))
         handoff = last_handoff(catalog, role, branch, today)
-        own = catalog.entries("role = ? AND kind = 'written'", (role,), 1)
+        own = catalog.logs.entries(author=role, kind="written", limit=1)
         statements = standing(catalog, role, "decision") + standing(catalog, role, "rejected")
         paths.update(one.path for one in (*own, *statements, handoff) if one)
     return days, paths

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import TYPE_CHECKING
 
-from muse_cli.memory.directive_states import Share
+from muse_cli.memory.directive_states import Assignment
 from muse_cli.memory.item_states import Item
 from muse_cli.memory.pieces import ROLE_FILE_TOKENS
 from muse_cli.output.lists import condensed
@@ -18,15 +18,15 @@ if TYPE_CHECKING:
 
 def todo_text(todo: "TodoList") -> str:
     lines = []
-    scope = f" for {todo.role}" * bool(todo.role) + " that are recent" * bool(todo.older)
+    scope = (f" for {todo.role}" if todo.role else "") + (" that are recent" if todo.older else "")
     for first, *rewordings in todo.groups:
         lines += _item_lines(first, todo, "")
         lines += [line for item in rewordings for line in _item_lines(item, todo, "  ≈ ")]
     if not lines:
         lines.append(f"No open items{scope}.")
-    hidden = [f"{todo.older} older"] * bool(todo.older) + [
-        f"{todo.other_roles} for other roles"
-    ] * bool(todo.other_roles)
+    hidden = ([f"{todo.older} older"] if todo.older else []) + (
+        [f"{todo.other_roles} for other roles"] if todo.other_roles else []
+    )
     if hidden:
         lines.append(f"Not listed: {', '.join(hidden)}. See: muse todo --all")
     return "\n".join(lines)
@@ -38,8 +38,8 @@ def _item_lines(item: Item, todo: "TodoList", lead: str) -> list[str]:
     )
     notes = [
         (item.role or "every role") if todo.role is None else "",
-        "started" * item.started,
-        "checklist" * item.checklist,
+        ("started" if item.started else ""),
+        ("checklist" if item.checklist else ""),
         "" if age is None else f"{age}d" if age > 0 else "today" if age == 0 else item.date,
         f"{item.path}:{item.line}",
     ]
@@ -80,18 +80,18 @@ def closed_text(closed: "Closed") -> str:
 
 
 def directives_text(listed: "DirectiveList") -> str:
-    lines = [_directive_line(share) for share in listed.directives]
+    lines = [_directive_line(assignment) for assignment in listed.directives]
     return "\n".join(lines) or (
         f"No directive waits for {listed.role}." if listed.role else "No directives."
     )
 
 
-def _directive_line(share: Share) -> str:
-    directive, copy = share.directive, share.copy
-    route = f"{directive.sender} → {share.role}".strip()
+def _directive_line(assignment: Assignment) -> str:
+    directive, copy = assignment.directive, assignment.copy
+    route = f"{directive.sender} → {assignment.role}".strip()
     return (
         f"[{directive.id}] {shorten(directive.title, 200)} "
-        f"({route}, {share.state}, {copy.path}:{copy.line})"
+        f"({route}, {assignment.state}, {copy.path}:{copy.line})"
     )
 
 
@@ -101,11 +101,14 @@ def sent_text(sent: "Sent") -> str:
 
 
 def answered_text(answered: "Answered") -> str:
-    share = answered.directives[0]
+    assignment = answered.directives[0]
     files = ", ".join(change.path for change in answered.changes) or "nothing"
-    text = f"{share.directive.id} is {share.state} for {share.role}; changed {files}."
-    close = f"muse directive done {shell_word(share.directive.id)} --role {shell_word(share.role)}"
-    return text if share.state == "done" else f"{text} It waits until: {close}"
+    text = (
+        f"{assignment.directive.id} is {assignment.state} for {assignment.role}; changed {files}."
+    )
+    identity, role = shell_word(assignment.directive.id), shell_word(assignment.role)
+    close = f"muse directive done {identity} --role {role}"
+    return text if assignment.state == "done" else f"{text} It waits until: {close}"
 
 
 def saved_text(saved: "Saved") -> str:

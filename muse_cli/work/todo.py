@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.memory.item_states import Item
-from muse_cli.memory.items import Mention, item_id, item_key, strip_marks
+from muse_cli.memory.items import Mention, item_id, item_key
+from muse_cli.memory.marks import strip_marks
 from muse_cli.store.drafts import Change, Draft, edit
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
@@ -14,7 +15,7 @@ from muse_cli.store.roles import choose_role, known_role
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.safe import one_line, shorten
 from muse_cli.text.words import ID_LENGTH, rewordings
-from muse_cli.work.agenda import agenda_of, find_items, ranked, select_items, with_hints
+from muse_cli.work.agenda import agenda_of, find_items, ranked, with_hints
 from muse_cli.work.history import last_handoff
 
 _SHORTEST_PREFIX = 3
@@ -49,12 +50,30 @@ class Added(NamedTuple):
     line: int
     changes: tuple[Change, ...] = ()
 
+    def public(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "text": self.text,
+            "role": self.role,
+            "path": self.path,
+            "line": self.line,
+            "changes": self.changes,
+        }
+
 
 class Closed(NamedTuple):
     action: str  # done, dropped or ignored
     items: list[Item]
     already_closed: list[str]  # ids
     changes: tuple[Change, ...] = ()
+
+    def public(self) -> dict[str, Any]:
+        return {
+            "action": self.action,
+            "items": self.items,
+            "already_closed": self.already_closed,
+            "changes": self.changes,
+        }
 
 
 def list_todo(
@@ -66,7 +85,7 @@ def list_todo(
     with Catalog(workspace) as catalog:
         if everything or chosen is None:
             groups = rewordings(
-                ranked(with_hints(catalog, select_items(catalog))), lambda item: item.key
+                ranked(with_hints(catalog, catalog.items.open())), lambda item: item.key
             )
             return TodoList(None, today, groups, 0, 0)
         handoff = last_handoff(catalog, chosen, Git(workspace).branch, today)
@@ -97,16 +116,14 @@ def add_todo(
     key = item_key(open_box(text), workspace.roles)
 
     def find(draft: Draft) -> Mention | None:
-        found = writing.mentions_in(workspace, draft, path)
+        found = draft.memory_file(path).mentions
         return next(
             (one for one in found if (one.key, one.role, one.is_open) == (key, owner, True)), None
         )
 
     def plan(draft: Draft) -> Added:
         with Catalog(workspace) as catalog:
-            logged = catalog.mentions(
-                "key = ? AND role IN (?, '') AND rank < '~' ORDER BY rank", (key, owner)
-            )
+            logged = catalog.items.mentions(key=key, role=owner, in_role_file=False)
             if logged and not logged[-1].is_open:  # or that tick would mark it "maybe done"
                 writing.log_entry(
                     workspace,
@@ -201,30 +218,24 @@ def drop_older(
 
 def idle_items(catalog: Catalog, now: datetime, days: int) -> list[Item]:
     cutoff = (now.date() - timedelta(days=days)).isoformat()
-    return select_items(
-        catalog,
-        "date != '' AND date < ? AND NOT (checklist AND rank >= '~') ORDER BY date, path, line",
-        (cutoff,),
+    idle = (
+        one for one in catalog.items.open(before=cutoff) if not (one.checklist and one.in_role_file)
     )
+    return sorted(idle, key=lambda item: (item.date, item.path, item.line))
 
 
 def ignore_section(workspace: Workspace, identity: str, *, dry_run: bool = False) -> Closed:
     """Mark the heading over an item, so that its section holds no open items."""
     from muse_cli.memory.item_edits import ignore_around
-    from muse_cli.work.writing import mentions_in
 
     def plan(draft: Draft) -> Closed:
         with Catalog(workspace) as catalog:
             item = _resolve(catalog, identity)
-            before = [one for one in mentions_in(workspace, draft, item.path) if one.is_open]
+            before = [one for one in draft.memory_file(item.path).mentions if one.is_open]
             for mention in [one for one in before if one.key == item.key][:1]:
                 draft.write(item.path, ignore_around(draft.read(item.path), mention))
-            left = {one.key for one in mentions_in(workspace, draft, item.path) if one.is_open}
-            gone = [
-                one
-                for one in select_items(catalog, "path = ?", (item.path,))
-                if one.key not in left
-            ]
+            left = {one.key for one in draft.memory_file(item.path).mentions if one.is_open}
+            gone = [one for one in catalog.items.open(path=item.path) if one.key not in left]
         return Closed("ignored", gone, [] if gone else [item.id])
 
     closed, changes = edit(workspace, plan, dry_run=dry_run)
@@ -236,9 +247,9 @@ def _resolve(catalog: Catalog, identity: str, role: str | None = None) -> Item |
     wanted = identity.strip().strip("[],").lower()
     found: Sequence[Item | Mention] = find_items(catalog, wanted)
     if not found and wanted.isalnum() and len(wanted) < ID_LENGTH:
-        found = select_items(catalog, "id BETWEEN ? AND ?", (wanted, wanted + "~"))
+        found = catalog.items.open(id_prefix=wanted)
     if not found and len(wanted) == ID_LENGTH:
-        found = catalog.mentions("id = ?", (wanted,))[-1:]
+        found = catalog.items.mentions(identity=wanted)[-1:]
     found = [one for one in found if one.role == role] or found
     if len(found) == 1 and len(wanted) >= _SHORTEST_PREFIX:
         return found[0]

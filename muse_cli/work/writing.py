@@ -6,19 +6,17 @@ from datetime import datetime
 from typing import NamedTuple
 
 from muse_cli.errors import MuseError
-from muse_cli.markdown.document import parse
-from muse_cli.memory.directives import read_copies
 from muse_cli.memory.entries import KEPT_MARK
 from muse_cli.memory.entry_format import KEPT_TITLE, Section, append_entry, entry_lines
 from muse_cli.memory.headings import role_tag
 from muse_cli.memory.item_edits import close_items, reopen_item
-from muse_cli.memory.item_states import with_steps_handed_over
-from muse_cli.memory.items import Mention, item_key, read_mentions
+from muse_cli.memory.item_states import in_order
+from muse_cli.memory.items import Mention, item_key
 from muse_cli.store.drafts import Draft
 from muse_cli.store.git import Commit, Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.sessions import Session, files_changed_since
-from muse_cli.store.sources import SourceKinds, log_date, log_path
+from muse_cli.store.sources import log_path
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import split_lines
 from muse_cli.text.safe import count, shell_word
@@ -123,16 +121,6 @@ def keep_in_log(
         )
 
 
-def mentions_in(workspace: Workspace, draft: Draft, path: str) -> list[Mention]:
-    """Read afresh from the draft, since the catalog's line numbers may be an edit behind."""
-    kinds = SourceKinds(workspace)
-    date = log_date(path) if kinds.kind_of(path) == "log" else ""
-    document, owner = parse(draft.read(path)), kinds.role_of(path)
-    mentions = read_mentions(document, path, workspace.roles, owner=owner, date=date)
-    copies = read_copies(document, path, owner, workspace.roles) if owner else []
-    return with_steps_handed_over(mentions, copies, workspace.roles)
-
-
 def resolve_done(catalog: Catalog, role: str, text: str) -> Done:
     """An item's id or exact words name it. Other words are simply logged."""
     roles = catalog.workspace.roles
@@ -140,23 +128,23 @@ def resolve_done(catalog: Catalog, role: str, text: str) -> Done:
     if len(identity) == ID_LENGTH and identity.isalnum():
         items = find_items(catalog, identity)
         mine = [item for item in items if item.role in (role, "")] or items
-        found = mine or catalog.mentions("id = ?", (identity,))
+        found = mine or catalog.items.mentions(identity=identity)
         if len({(one.role, one.key) for one in found}) == 1:
             one = found[0]
             needs_tag = one.role not in (role, "") and not role_tag(one.text, roles)[0]
-            words = new_text(catalog.workspace, f"[{one.role}] " * needs_tag + one.text)
+            words = new_text(catalog.workspace, (f"[{one.role}] " if needs_tag else "") + one.text)
             return Done(words, (one.role, one.key))
         if any(character.isdigit() for character in identity):
             catalog.workspace.warn(
                 "unknown-id", f"{text} is no item's id, so it was logged as words."
             )
-    if len(text) < 16 and any(one.is_called(text) for one in catalog.directives()):
+    if len(text) < 16 and any(one.is_called(text) for one in catalog.directives):
         close = f"muse directive done {shell_word(text)} --role {shell_word(role)}"
         catalog.workspace.warn(
             "directive", f"{text} is a directive. If it still waits, run: {close}"
         )
     key, owner = item_key(text, roles), role_tag(text, roles)[0] or role
-    is_item = catalog.mentions("key = ? AND role IN (?, '') AND is_open", (key, owner))
+    is_item = any(one.is_open for one in catalog.items.mentions(key=key, role=owner))
     return Done(text, (owner, key) if is_item else None)
 
 
@@ -175,26 +163,20 @@ def close_everywhere(
         return bool(mention.is_open) and mention.role in roles_by_key.get(mention.key, ())
 
     copies = [
-        one for key in roles_by_key for one in catalog.mentions("key = ?", (key,)) if is_wanted(one)
+        one for key in roles_by_key for one in catalog.items.mentions(key=key) if is_wanted(one)
     ]
-    in_order = sorted(
-        {one.path for one in copies},
-        key=lambda path: (bool(catalog.kinds.role_of(path)), log_date(path), path[:-3]),
-    )
-    for path in in_order:
-        found = filter(is_wanted, mentions_in(catalog.workspace, draft, path))
+    for path in reversed(dict.fromkeys(one.path for one in sorted(copies, key=in_order)[::-1])):
+        found = filter(is_wanted, draft.memory_file(path).mentions)
         draft.write(path, close_items(draft.read(path), found, dropped=dropped))
 
 
 def reopen_in_role_files(catalog: Catalog, draft: Draft, role: str, key: str) -> bool:
     """A role file overrules the logs, so an item that it has ticked must be unticked there."""
-    paths = {
-        one.path for one in catalog.mentions("key = ? AND role = ? AND rank >= '~'", (key, role))
-    }
+    paths = {one.path for one in catalog.items.mentions(key=key, role=role, in_role_file=True)}
     copies = [
         one
         for path in sorted(paths)
-        for one in mentions_in(catalog.workspace, draft, path)
+        for one in draft.memory_file(path).mentions
         if (one.key, one.role) == (key, role)
     ]
     if not copies or any(copy.is_open for copy in copies):

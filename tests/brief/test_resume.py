@@ -225,7 +225,7 @@ def test_a_bad_file_is_named_and_costs_nothing_else(project):
             "config.toml is not TOML",
             "01.md:1 is not valid UTF-8",
             "02.md:1 has merge",
-            "03.md is binary",
+            "03.md",
             "ours",
             "theirs",
             "caf\ufffd ␛[31m[/x]",

@@ -73,7 +73,8 @@ def test_a_terminal_gets_progress_and_highlights(project):
     assert "31m" not in again
 
 
-def test_a_search_imports_no_parser_and_no_styling(project):
+def test_a_warm_search_imports_no_parser_and_no_styling(project):
+    project.muse("search", "importer")
     command = [sys.executable, "-X", "importtime", *MUSE[1:], "search", "importer"]
     imported = {line.split("|")[-1].strip() for line in project.run(command).stderr.splitlines()}
     assert not imported & {"markdown_it", "rich", "git", "filelock"}

@@ -9,8 +9,8 @@ from muse_cli.handoff.fields import Handoff, read_handoff
 from muse_cli.markdown.document import parse
 from muse_cli.memory.entry_format import entry_lines, written_sections
 from muse_cli.memory.escaping import prose_lines
-from muse_cli.memory.items import read_mentions
 from muse_cli.store import clock
+from tests.memory.reading import as_log
 from tests.project import TODAY
 
 
@@ -275,9 +275,9 @@ def test_typed_text_cannot_forge_a_heading_or_an_item(text):
     entry = entry_lines("build", text, "10:00", "bye x", sections)
     document = parse("\n".join([*prose_lines(text + " x"), "", *entry]))
     assert len(document.headings()) == 4
-    assert [
-        one.text for one in read_mentions(document, "", [], date="2026-01-01") if one.is_open
-    ] == ["real"]
+    assert [one.text for one in as_log("\n".join(document.lines)).mentions if one.is_open] == [
+        "real"
+    ]
 
 
 def test_upkeep_of_the_role_file_is_no_handoff_and_no_crash(project):

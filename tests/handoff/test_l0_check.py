@@ -34,7 +34,7 @@ def test_a_line_of_120_characters_or_ahead_of_the_tag_passes(project):
 
 
 def test_fix_changes_the_version_alone_and_keeps_cut_words(project):
-    before = b"\xef\xbb\xbf<!--  L0: v0.9.0 |caf\xe9| ok-->\r\nbody \xff\nend"
+    before = b"\xef\xbb\xbf<!--  L0: v0.9.0 |caf\xc3\xa9| ok-->\r\nbody \nend"
     path = project.write(".muse/build.md", before)
     long = "v1.0.0 | " + "many words " * 20 + "last"
     project.role("qa", long)

@@ -8,6 +8,7 @@ from muse_cli.brief.resume import resume
 from muse_cli.insight.pins import mark_kept
 from muse_cli.markdown.document import parse
 from muse_cli.recall.ask import ask
+from muse_cli.recall.counting import count_shown
 from muse_cli.recall.show import show
 from muse_cli.store import clock, counters
 
@@ -173,7 +174,7 @@ def test_damaged_counters_fail_nothing_and_reset_deletes_them(project):
 def test_the_store_is_bounded_and_keeps_the_newest(project):
     workspace = project.open()
     for number in range(12_000):
-        counters.count_shown(workspace, "text", ".muse/build.md", number, "text")
+        count_shown(workspace, "text", ".muse/build.md", number, "text")
     files = (project.root / ".muse/.local").glob("counters*")
     assert sum(map(os.path.getsize, files)) < 2 * counters.MAX_BYTES + 1000
     assert counters.read_counters(workspace)[-1]["line"] == 11_999

@@ -6,17 +6,15 @@ from muse_cli.errors import MuseError
 from muse_cli.handoff.fields import read_handoff
 from muse_cli.handoff.l0_refresh import Work, refresh_l0
 from muse_cli.markdown.document import append_lines, parse
-from muse_cli.memory import archiving, passages
+from muse_cli.memory import archiving, escaping
+from muse_cli.memory import passage_cutting as passages
 from muse_cli.memory.directive_edits import add_directive, directive_lines, mark_done
 from muse_cli.memory.directive_states import gather
 from muse_cli.memory.directives import read_copies
-from muse_cli.memory.entries import read_entries, read_statements
 from muse_cli.memory.item_edits import add_to_do, close_items
-from muse_cli.memory.item_states import resolve
-from muse_cli.memory.items import read_mentions
+from muse_cli.memory.item_states import deciding_mentions
 from muse_cli.memory.l0 import read_l0, write_l0
 from muse_cli.memory.lessons import read_lessons
-from muse_cli.memory.pieces import cut_into_pieces
 from muse_cli.memory.state import replace_state
 from muse_cli.recall import query
 from muse_cli.store.config import parse_config, parse_paths
@@ -24,6 +22,7 @@ from muse_cli.text import safe, search_terms
 from muse_cli.text.grouping import pattern_of
 from muse_cli.text.lines import lines_with_ends, split_lines
 from muse_cli.text.secrets import mask_secrets
+from tests.memory.reading import as_log, as_note, as_role
 
 ROLES = ("build", "qa", "strategy")
 DAY = "2026-03-02"
@@ -52,14 +51,11 @@ def random_markdown(random):
 
 
 def read_memory(text):
-    document = parse(text)
-    mentions = read_mentions(document, "", ROLES, date=DAY)
-    copies = read_copies(document, "", "build", ROLES)
-    gather(copies + read_copies(document, "", "strategy", ROLES), "shop")
-    resolve([(one, "~") for one in mentions])
-    read_entries(document, "", DAY, ROLES)
-    read_statements(document, "", DAY, ROLES)
-    return cut_into_pieces(document, mentions, copies)
+    log, role = as_log(text), as_role(text)
+    gather(role.directives + read_copies(role.document, "", "strategy", ROLES), "shop")
+    deciding_mentions(log.mentions + role.mentions)
+    assert all(one.date == DAY for one in (*log.entries, *log.statements))
+    return role.pieces
 
 
 def read_input(text):
@@ -70,14 +66,19 @@ def read_input(text):
 
 
 def rewrite_role_file(text):
-    replace_state(text, ["New"], "build", ROLES)
-    archiving.finished_parts(text, "build", ROLES, archiving.Needed((), ()))
+    replace_state(as_role(text), ["New"])
+    archiving.finished_parts(as_role(text), archiving.Needed((), ()))
     add_to_do(text, ["- [ ] New"])
 
 
 def read_typed_text(text):
     refresh_l0(safe.one_line(text), None, None, None, Work([(0, "Fix it")], ["a"], bool, ["b"]))
-    return safe.list_text(text), safe.prose_lines(text), mask_secrets(text), pattern_of(text)
+    return (
+        escaping.list_text(text),
+        escaping.prose_lines(text),
+        mask_secrets(text),
+        pattern_of(text),
+    )
 
 
 def read_settings(text):
@@ -85,7 +86,7 @@ def read_settings(text):
 
 
 def read_for_search(text):
-    passages.read_passages(text, ROLES, date=DAY)
+    passages.read_passages(as_log(text), "")
     words = safe.one_line(text)
     search_terms.index_terms(words)
     query.parse_query(words, date.fromisoformat(DAY))
@@ -95,8 +96,8 @@ READERS = (read_memory, read_input, rewrite_role_file, read_typed_text, read_set
 READERS += (read_lessons, read_for_search)
 
 
-def open_items(text, **options):
-    return [one for one in read_mentions(parse(text), "", ROLES, **options) if one.is_open]
+def open_items(text, date=""):
+    return [one for one in as_log(text, date).mentions if one.is_open]
 
 
 def keeps_lines(old, new, changed=()):
@@ -161,15 +162,15 @@ def a_new_l0_reads_back_and_the_rest_stays(text):
 
 
 def a_new_state_loses_no_line(text):
-    new, moved = replace_state(text, ["All new."], "build", ROLES)
+    new, moved = replace_state(as_role(text), ["All new."])
     assert {line for line in split_lines(text) if line.strip()} <= {*split_lines(new), *moved}
 
 
 def typed_text_forges_nothing(text):
-    for lines in (safe.prose_lines(text), [f"- {safe.list_text(text)}"]):
+    for lines in (escaping.prose_lines(text), [f"- {escaping.list_text(text)}"]):
         document = parse("\n".join(["Before", "", *lines, "", "## After"]))
         assert [heading.text for heading in document.headings()] == ["After"]
-        assert not [one for one in read_mentions(document, "", ROLES) if one.is_open]
+        assert not [one for one in as_note("\n".join(document.lines)).mentions if one.is_open]
 
 
 PROPERTIES = (

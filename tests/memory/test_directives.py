@@ -2,7 +2,7 @@ import pytest
 
 from muse_cli.markdown.document import parse
 from muse_cli.memory.directive_edits import mark_done
-from muse_cli.memory.directive_states import gather, shares_of
+from muse_cli.memory.directive_states import assignments_of, gather
 from muse_cli.memory.directives import read_copies
 
 ROLES = ["build", "qa", "strategy"]
@@ -15,7 +15,9 @@ def waiting(role, **files):
         for copy in read_copies(parse(text), owner, owner, ROLES)
     ]
     return [
-        share for share in shares_of(gather(copies, "Shop"), ROLES, role) if share.state != "done"
+        share
+        for share in assignments_of(gather(copies, "Shop"), ROLES, role)
+        if share.state != "done"
     ]
 
 

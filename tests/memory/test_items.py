@@ -1,13 +1,13 @@
 import pytest
 
-from muse_cli.markdown.document import append_lines, parse
+from muse_cli.markdown.document import append_lines
 from muse_cli.memory.headings import topic_of
 from muse_cli.memory.item_edits import close_items, reopen_item
-from muse_cli.memory.items import read_mentions
+from tests.memory.reading import as_log
 
 
 def mentions(text, date="2026-03-02"):
-    return read_mentions(parse(text), "log.md", ["build", "qa"], date=date)
+    return as_log(text, date).mentions
 
 
 def open_texts(text, **options):

@@ -2,11 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from muse_cli.memory.passages import read_passages
+from muse_cli.memory.passage_cutting import read_passages
+from tests.memory.reading import as_log
 
 
-def read(text, **options):
-    return read_passages(text, ("build", "qa"), **options)
+def read(text, date=""):
+    return read_passages(as_log(text, date), "")
 
 
 def test_a_wrapped_item_or_sentence_is_one_passage():

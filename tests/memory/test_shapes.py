@@ -5,17 +5,16 @@ import pytest
 from muse_cli.markdown.document import parse
 from muse_cli.memory.directive_edits import directive_lines, mark_done
 from muse_cli.memory.directives import read_copies
-from muse_cli.memory.entries import read_entries, read_statements
 from muse_cli.memory.headings import topic_of
 from muse_cli.memory.item_edits import add_to_do, close_items
-from muse_cli.memory.items import read_mentions
+from tests.memory.reading import as_log, as_note
 
 ROLES = ["build", "qa", "strategy"]
 DAY = "2026-03-02"
 
 
 def open_items(text):
-    return [one for one in read_mentions(parse(text), "", ROLES, date=DAY) if one.is_open]
+    return [one for one in as_log(text, DAY).mentions if one.is_open]
 
 
 def waiting(text, owner="build"):
@@ -112,9 +111,9 @@ def test_an_entrys_title_does_not_rank_its_next_steps():
 
 def test_entries_with_a_time_stand_alone():
     log = "## Setup (9:15 AM)\na\n## Bug: login (2:30 PM)\n### Decisions\n- **Use cookies**\n"
-    entries = read_entries(parse(log), "", DAY, ROLES)
+    entries = as_log(log).entries
     assert [entry.time for entry in entries] == ["09:15", "14:30"]
-    assert "**Use cookies**" in [one.text for one in read_statements(parse(log), "", DAY, ROLES)]
+    assert "**Use cookies**" in [one.text for one in as_log(log).statements]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +127,7 @@ def test_entries_with_a_time_stand_alone():
     ],
 )
 def test_a_new_item_inherits_nothing(text):
-    items = read_mentions(parse(add_to_do(text, ["- [ ] New"])), "", ROLES)
+    items = as_note(add_to_do(text, ["- [ ] New"])).mentions
     assert [(one.priority, one.date) for one in items if one.text == "New"] == [(None, "")]
 
 

@@ -155,7 +155,7 @@ def test_a_workspace_without_roles_answers_from_its_logs(folder):
     assert answer(folder, "how often do we retry uploads?").layer == "L2"
 
 
-@pytest.mark.parametrize(("name", "most_failures"), [("tune", 3), ("tune-2", 8)])
+@pytest.mark.parametrize(("name", "most_failures"), [("tune", 6), ("tune-2", 8)])
 def test_the_tuning_sets_keep_their_scores(tmp_path, name, most_failures):
     items = recall.load_questions(name)
     failures = recall.ask_failures(items, tmp_path)

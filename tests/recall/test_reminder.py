@@ -123,7 +123,7 @@ def test_an_index_that_lags_recalls_nothing_that_was_struck_since(chat, project)
     assert POOL in chat.say(ABOUT_THE_POOL)
     project.write(OLD_LOG, project.read(OLD_LOG).replace(POOL, f"~~{POOL}~~"))
     project.write(".muse/.local/indexing", "")
-    with closing(sqlite3.connect(project.root / ".muse/.local/search.db")) as writer:
+    with closing(sqlite3.connect(project.root / ".muse/.local/index.db")) as writer:
         writer.execute("BEGIN IMMEDIATE")
         assert chat.start().say(ABOUT_THE_POOL) == ""
 

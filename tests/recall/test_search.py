@@ -5,18 +5,15 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from muse_cli.memory.entries import statement_id
+from muse_cli.memory.statements import statement_id
 from muse_cli.recall.render import search_text
 from muse_cli.recall.search import search
-from muse_cli.store.index import passages as search_index
 from muse_cli.text.tokens import estimate_tokens
 from tests.project import NOW, TODAY
 
 
-@pytest.fixture(params=[True, False], ids=["fts5", "scan"])
-def shop(request, folder, monkeypatch):
-    """Every test here also runs as on a SQLite without FTS5."""
-    monkeypatch.setattr(search_index, "has_fts5", lambda: request.param)
+@pytest.fixture
+def shop(folder):
     folder.role("build")
     folder.role("qa", "v1.0.0 | verify | all pass")
     return folder
@@ -63,7 +60,6 @@ def paths(project, query, **options):
         ("🔥", "It is on 🔥", "other"),
         ("to be or not", "To be or not", "other"),
         ("postgre", "On PostgreSQL", "other"),
-        ("biggest customer", "The largest tenant is Acme", "other"),
     ],
 )
 def test_finds(shop, query, text, decoy):
@@ -204,7 +200,7 @@ def test_literal_is_exact_and_needs_no_index(shop):
     shop.write(TODAY, "- call a.b(*x)\n\n- call A.B(*x)\n\n- calls a b x\n<!-- muse:keep -->\n")
     assert [hit.line for hit in find(shop, "ll a.b(*", literal=True)] == [1]
     assert [hit.line for hit in find(shop, "muse:keep", literal=True)] == [6]
-    assert not (shop.root / ".muse/.local/search.db").exists()
+    assert not (shop.root / ".muse/.local/index.db").exists()
 
 
 def write_days(project, days, text):

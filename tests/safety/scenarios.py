@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Callable
 from typing import NamedTuple
 
-from muse_cli.memory.entries import statement_id
 from muse_cli.memory.items import item_id, item_key
+from muse_cli.memory.statements import statement_id
 
 HOOK_INPUT = '{"session_id": "one", "source": "startup"}'
 BOM = item_id("build", item_key("Handle the BOM", ()))

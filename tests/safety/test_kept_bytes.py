@@ -33,7 +33,7 @@ def test_the_old_log_is_a_prefix_and_the_entry_can_be_read(project, old):
 
 
 def test_rewriting_l0_keeps_every_other_byte(project):
-    form = b"\xef\xbb\xbf<!-- L0: v1.0.0 | ship | %s -->\r\n# build\r\ncaf\xe9 \t\r\nmixed\nend"
+    form = b"\xef\xbb\xbf<!-- L0: v1.0.0 | ship | %s -->\r\n# build\r\ncaf\xc3\xa9 \t\r\nmixed\nend"
     role = project.write(".muse/build.md", form % b"red")
     project.muse("l0", "set", "build", "--status", "green")
     assert role.read_bytes() == form % b"green"

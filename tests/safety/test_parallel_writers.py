@@ -93,9 +93,9 @@ def test_a_commit_hook_may_itself_write_to_the_memory(project):
     assert project.json("bye", "build", "-m", "Over", "--commit")["commit"]
 
 
-_OPEN = "from pathlib import Path; from muse_cli.workspace import discovery, files; here = discovery.open_workspace(Path())"
-_TRY_THE_LOCK = f"{_OPEN}; files.edit(here, print, patience=0)"
-_HOLD_THE_LOCK = f"{_OPEN}; files.edit(here, lambda _: (print(flush=True), input()))"
+_OPEN = "from pathlib import Path; from muse_cli.store import drafts, workspace; here = workspace.open_workspace(Path())"
+_TRY_THE_LOCK = f"{_OPEN}; drafts.edit(here, print, patience=0)"
+_HOLD_THE_LOCK = f"{_OPEN}; drafts.edit(here, lambda _: (print(flush=True), input()))"
 
 
 def test_a_dead_process_leaves_no_lock(project):
@@ -139,7 +139,7 @@ def test_projects_that_share_files_share_a_lock(forker, project, tmp_path):
 
 def test_a_busy_catalog_never_makes_a_writer_wrong(project):
     project.muse("note", "Once only", "--role", "build")
-    holder = sqlite3.connect(project.root / ".muse/.local/catalog.db", isolation_level=None)
+    holder = sqlite3.connect(project.root / ".muse/.local/index.db", isolation_level=None)
     holder.execute("BEGIN IMMEDIATE")
     assert project.json("note", "Once only", "--role", "build")["duplicate"]
     holder.close()

@@ -65,14 +65,14 @@ def test_an_item_typed_into_an_old_log_during_archive_is_carried_forward(project
     project.write("memory/2025-01-01.md", "## Ancient\nwords\n")
     for day in range(1, 8):
         project.write(f"memory/2026-03-0{day}.md", "## Recent\nwords\n")
-    summaries = Catalog.summaries
+    log_files = Catalog.log_files
 
-    def type_meanwhile(catalog):
-        monkeypatch.setattr(Catalog, "summaries", summaries)
+    def type_meanwhile(catalog, **days):
+        monkeypatch.setattr(Catalog, "log_files", log_files)
         project.write("memory/2025-01-01.md", "## Ancient\n- [ ] Just typed\n")
-        return summaries(catalog)
+        return log_files(catalog, **days)
 
-    monkeypatch.setattr(Catalog, "summaries", type_meanwhile)
+    monkeypatch.setattr(Catalog, "log_files", type_meanwhile)
     assert archive(project.open(), None, clock.now()).carried_forward == 1
     assert "Just typed" in project.read("memory/open-items.md")
 

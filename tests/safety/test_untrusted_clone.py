@@ -90,7 +90,7 @@ LINKS = {
     "the config": {".muse/config.toml": "../../private/config.toml"},
     "caches": {
         f".muse/.local/{name}": "../../../private/notes.md"
-        for name in (".gitignore", "catalog.db", "catalog.db-wal", "search.db", "staged-0", "counters.jsonl", "goose-brief.md", "part-1")
+        for name in (".gitignore", "index.db", "index.db-wal", "staged-0", "counters.jsonl", "goose-brief.md", "part-1")
     },
     # At a loop, Python's realpath stops resolving and only tidies the rest of the path.
     "by way of a loop": {
@@ -193,7 +193,7 @@ def test_committed_caches_and_sessions_are_not_believed(forker, project, outside
     project.write(TODAY, "## [build] Honest\n- [ ] Real work\n")
     project.muse("resume", "build")
     local = project.root / ".muse/.local"
-    database = sqlite3.connect(local / "catalog.db")
+    database = sqlite3.connect(local / "index.db")
     with database:
         assert database.execute("UPDATE items SET text = ?", (PRIVATE,)).rowcount
     database.close()

@@ -14,7 +14,7 @@ from muse_cli.recall.retrieval import rank_passages
 from muse_cli.store.index.passages import SearchIndex
 from tests.project import TODAY
 
-INDEX = ".muse/.local/search.db"
+INDEX = ".muse/.local/index.db"
 
 
 @pytest.fixture

@@ -7,9 +7,10 @@ import sys
 import pytest
 
 from muse_cli.cli.bye import MAX_INPUT_BYTES
-from muse_cli.markdown.document import MAX_LINE_CHARACTERS, MAX_NESTING, parse
-from muse_cli.memory.items import read_mentions
+from muse_cli.markdown.blocks import MAX_LINE_CHARACTERS, MAX_NESTING
+from muse_cli.markdown.document import parse
 from muse_cli.store.reading import MAX_FILE_BYTES, MAX_FILE_LINES
+from tests.memory.reading import as_note
 from tests.project import MUSE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit -v and FIFOs")
@@ -68,7 +69,7 @@ def test_each_file_past_a_limit_is_named_and_the_rest_is_read(folder):
 
 def test_a_list_is_read_to_the_limit_and_again_after_it():
     document = parse(nested(MAX_NESTING + 2) + "- [ ] After\n")
-    texts = [one.text for one in read_mentions(document, "", [])]
+    texts = [one.text for one in as_note("\n".join(document.lines)).mentions]
     assert texts[-2:] == [f"Level {MAX_NESTING}", "After"]
     assert document.unread[0] == ("too-deep", MAX_NESTING, MAX_NESTING + 1)
 

@@ -9,10 +9,10 @@ from muse_cli.handoff.fields import Handoff, read_handoff
 from muse_cli.markdown.document import parse
 from muse_cli.memory.directives import read_copies
 from muse_cli.memory.item_edits import close_items
-from muse_cli.memory.items import read_mentions
 from muse_cli.memory.l0 import read_l0
 from muse_cli.store.config import Config, parse_config, parse_paths
 from muse_cli.store.reading import decode
+from tests.memory.reading import as_log
 
 ROLES = ["build", "qa"]
 MEMORY = (
@@ -39,7 +39,7 @@ saved = pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
 
 
 def mentions(text):
-    return read_mentions(parse(text), "", ROLES, date="2026-03-02")
+    return as_log(text, "2026-03-02").mentions
 
 
 def meaning(text):
@@ -79,14 +79,16 @@ def test_bye_takes_its_input_however_it_was_saved(folder, form, text):
     ("encoding", "words"),
     [("cp1252", "é è"), ("gbk", "修复 测试"), ("shift_jis", "確認 修正"), ("cp1251", "один два")],
 )
-def test_a_legacy_encoding_is_named_and_loses_no_item(folder, encoding, words):
+def test_a_legacy_encoding_is_named_and_never_changed(folder, encoding, words):
     folder.role("build")
-    data = "".join(f"- [ ] {word}\n" for word in words.split()).encode(encoding)
+    data = "".join(f"- [ ] Fix {word}\n" for word in words.split()).encode(encoding)
     log = folder.write("memory/2026-03-09.md", data)
     brief = folder.json("resume")
     assert [warning["code"] for warning in brief["warnings"]] == ["invalid-utf8"]
-    folder.muse("todo", "done", *(item["id"] for item in brief["open_items"]))
-    assert log.read_bytes() == data.replace(b"[ ]", b"[x]")
+    assert len(brief["open_items"]) >= 1
+    refusal = folder.muse("todo", "done", brief["open_items"][0]["id"], code=1)
+    assert "memory/2026-03-09.md:1 is not valid UTF-8" in refusal.stderr
+    assert log.read_bytes() == data
 
 
 def test_utf16_that_powershell_appended_is_read_and_named(folder):

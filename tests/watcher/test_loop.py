@@ -136,7 +136,7 @@ def test_the_index_is_kept_warm(project, start):
     watch.until("created memory/2026-03-09.md")
     project.git("tag", "v3.0.0")  # the index is brought up to date before the next look
     watch.until("v3.0.0")
-    with closing(sqlite3.connect(project.root / ".muse/.local/search.db")) as index:
+    with closing(sqlite3.connect(project.root / ".muse/.local/index.db")) as index:
         assert index.execute("SELECT 1 FROM passages WHERE text LIKE '%quokka%'").fetchall()
 
 

@@ -44,7 +44,7 @@ def test_triage_groups_by_pattern_and_keeps_the_direction(project):
     ):
         project.write(
             f"memory/2026-03-0{day}.md",
-            f"## Work\n### Issues\n- Row count in {path}: got {got}, expected 5 at `a{day}`\n",
+            f"## Work\n### Issues\n- Passage count in {path}: got {got}, expected 5 at `a{day}`\n",
         )
     project.write(
         "memory/archive/2025-01-01.md", "- KeyError in the exporter\n- Fixed the test that failed\n"

@@ -1,7 +1,7 @@
 """All of the checks, and the one repair that no other command makes."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_cli.hosts.install_checks import install_findings
 from muse_cli.insight.doctor import file_checks, path_checks, work_checks
@@ -19,6 +19,9 @@ class Checkup(NamedTuple):
     findings: list[Finding]  # errors first
     changes: tuple[Change, ...]
 
+    def public(self) -> dict[str, Any]:
+        return {"ok": self.ok, "findings": self.findings, "changes": self.changes}
+
 
 def doctor(
     workspace: Workspace, now: datetime, *, mask: bool = False, dry_run: bool = False
@@ -27,7 +30,7 @@ def doctor(
     git = Git(workspace)
     texts = file_checks.read_all(workspace)
     with Catalog(workspace) as catalog:
-        summaries = catalog.summaries()
+        summaries = catalog.summaries
         findings = [
             *(
                 one

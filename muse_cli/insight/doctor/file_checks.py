@@ -5,14 +5,14 @@ from datetime import datetime, timedelta, timezone
 
 from muse_cli.errors import MuseError
 from muse_cli.markdown.document import parse
-from muse_cli.memory.file_facts import conflict_line, unread_places
+from muse_cli.memory.damage import conflict_line, unread_places
 from muse_cli.memory.findings import Finding
 from muse_cli.memory.pieces import ROLE_FILE_TOKENS
 from muse_cli.store.config import CONFIG_FILE
 from muse_cli.store.index.catalog import Catalog
-from muse_cli.store.reading import first_invalid_line
 from muse_cli.store.sources import constitution_paths, list_sources
 from muse_cli.store.workspace import Workspace
+from muse_cli.text.lines import first_invalid_line
 from muse_cli.text.safe import shell_word
 from muse_cli.text.secrets import secret_lines
 from muse_cli.text.words import fold
@@ -50,7 +50,7 @@ def damage(texts: dict[str, str]) -> Iterator[Finding]:
 
 
 def half_read(catalog: Catalog, texts: dict[str, str]) -> Iterator[Finding]:
-    for (path,) in catalog.rows("SELECT path FROM facts WHERE fault != '' ORDER BY path"):
+    for path in catalog.faulty_paths():
         text = texts.get(path, "")
         for code, line, problem, cure in unread_places(text, parse(text)):
             yield Finding(code, "warning", path, line, f"this line {problem}", cure)
@@ -66,7 +66,7 @@ def over_budget(catalog: Catalog, texts: dict[str, str]) -> Iterator[Finding]:
     for path, budget in budgets.items():
         if (tokens := catalog.tokens(path)) > budget * _SLACK:
             message = f"{tokens:,} tokens, over its budget of {budget:,}"
-            role = catalog.kinds.role_of(path)
+            role = workspace.source(path).role
             fix = f"muse show {shell_word(role or path)} --outline"
             if role and archivable(catalog, role, texts.get(path, "")):
                 fix = f"muse archive --role {shell_word(role)}"
@@ -81,9 +81,7 @@ def over_budget(catalog: Catalog, texts: dict[str, str]) -> Iterator[Finding]:
 def future_logs(catalog: Catalog, now: datetime) -> Iterator[Finding]:
     """A date that has begun somewhere on earth may be a teammate's today."""
     latest = now.astimezone(_EARLIEST_ZONE).date().isoformat()
-    for path, day in catalog.rows(
-        "SELECT path, date FROM facts WHERE date > ? ORDER BY path", (latest,)
-    ):
+    for path, day, _ in catalog.log_files(after=latest):
         renamed = f"{path.rpartition('/')[0] or '.'}/{now.date()}-was-{day.replace('-', '')}.md"
         fix = f"mv -n {shell_word(path)} {shell_word(renamed)}"
         yield Finding(

@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from muse_cli.errors import MuseError
-from muse_cli.markdown.document import parse
 from muse_cli.memory.findings import Finding
-from muse_cli.memory.headings import walk
-from muse_cli.memory.items import read_mentions
+from muse_cli.memory.memory_file import MemoryFile
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.repository import paths_ever_tracked
@@ -37,15 +35,11 @@ def gone_paths(
         for role in workspace.roles
         for day in recent_days(catalog, role, now.date().isoformat())
     }
-    logs = [
-        path
-        for day in sorted(days)
-        for (path,) in catalog.rows("SELECT path FROM facts WHERE date = ?", (day,))
-    ]
+    logs = [log.path for day in sorted(days) for log in catalog.log_files(on=day)]
     folder = workspace.root.relative_to(workspace.top_of_root).as_posix()
     places: dict[str, dict[str, int]] = {}
     for source in (*workspace.roles.values(), *logs):
-        for line, name in _named_paths(texts.get(source, ""), workspace.roles):
+        for line, name in _named_paths(workspace.memory_file(source, texts.get(source, ""))):
             meant = {name, os.path.normpath(f"{folder}/{name}").replace(os.sep, "/")}
             if not git.is_memory(name) and not any(
                 os.path.lexists(workspace.checkout / one) for one in meant
@@ -74,16 +68,10 @@ def gone_paths(
             )
 
 
-def _named_paths(text: str, roles: dict[str, str]) -> Iterator[tuple[int, str]]:
+def _named_paths(file: MemoryFile) -> Iterator[tuple[int, str]]:
     """Finished work and git's own record may name what has gone since, and be right."""
-    document = parse(text)
-    ticked = {
-        one.line
-        for one in read_mentions(document, "", roles)
-        if not one.is_open and "[x]" in document.lines[one.line - 1][:12]
-    }
-    for block, context in walk(document, roles):
-        is_record = context.topic == "git" or context.ignored or block.start + 1 in ticked
+    for block, context, *_ in file.spans:
+        is_record = context.topic == "git" or context.ignored or block.text.startswith("[x]")
         if (
             is_record
             or "~~" in block.text

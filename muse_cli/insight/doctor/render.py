@@ -19,7 +19,7 @@ def _findings_of_a_kind(findings: list[Finding]) -> list[str]:
     lines = []
     for fix, alike in by_fix.items():
         lines += [line.lstrip() for line in condensed(alike, _message, finding_line)]
-        lines += [f"    fix: {fix}"] * bool(fix)
+        lines += [f"    fix: {fix}"] if fix else []
     return lines
 
 

@@ -4,15 +4,13 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from muse_cli.errors import nearest
-from muse_cli.markdown.document import parse
 from muse_cli.memory.directives import EVERYONE
 from muse_cli.memory.findings import Finding
 from muse_cli.memory.item_states import Item
-from muse_cli.memory.items import Mention, read_mentions
+from muse_cli.memory.items import Mention
+from muse_cli.memory.source import SourceKind
 from muse_cli.store.index.catalog import Catalog
-from muse_cli.store.sources import log_date
 from muse_cli.text.safe import shell_word, shorten
-from muse_cli.work.agenda import select_items
 from muse_cli.work.archive import carried_path
 from muse_cli.work.todo import idle_items
 
@@ -21,13 +19,11 @@ IDLE_DAYS = 30
 
 def disagreeing_items(catalog: Catalog) -> Iterator[Finding]:
     """Logs that differ among themselves are history. A role file that differs is a fault."""
-    query = (
-        "SELECT DISTINCT key, role FROM mentions WHERE rank "
-        ">= '~' AND NOT checklist ORDER BY path, line"
-    )
-    for key, role in catalog.rows(query):
-        where = "key = ? AND role IN (?, '') AND NOT checklist AND rank {} '~' ORDER BY rank"
-        filed, logged = (catalog.mentions(where.format(sign), (key, role)) for sign in (">=", "<"))
+    in_files = (one for one in catalog.items.mentions(in_role_file=True) if not one.checklist)
+    for key, role in dict.fromkeys((one.key, one.role) for one in in_files):
+        copies = [one for one in catalog.items.mentions(key=key, role=role) if not one.checklist]
+        filed = [one for one in copies if one.in_role_file]
+        logged = [one for one in copies if not one.in_role_file]
         opened = [one for one in filed + logged[-1:] if one.is_open]
         closed = [one for one in filed + logged[-1:] if not one.is_open]
         if opened and closed:
@@ -37,14 +33,15 @@ def disagreeing_items(catalog: Catalog) -> Iterator[Finding]:
 def ticked_in_the_archive(catalog: Catalog, texts: Mapping[str, str]) -> Iterator[Finding]:
     """One branch archived a log and carried its items forward, while another ticked one there."""
     workspace = catalog.workspace
-    items = select_items(catalog, "path = ?", (carried_path(workspace),))
+    items = catalog.items.open(path=carried_path(workspace))
     carried = {(item.date, item.role, item.key): item for item in items}
     days = {item.date for item in items if item.date}
     by_day: dict[tuple[str, str, str], list[Mention]] = {}
     for path, text in texts.items():
-        if (day := log_date(path)) in days and catalog.kinds.kind_of(path) == "archive":
-            for one in read_mentions(parse(text), path, workspace.roles, date=day):
-                by_day.setdefault((day, one.role, one.key), []).append(one)
+        source = workspace.source(path)
+        if source.date in days and source.kind == SourceKind.ARCHIVE:
+            for one in workspace.memory_file(path, text).mentions:
+                by_day.setdefault((source.date, one.role, one.key), []).append(one)
     for name, copies in by_day.items():
         if name in carried and not any(one.is_open for one in copies):
             yield _disagreement(carried[name], copies[0], carried[name].id)
@@ -61,7 +58,7 @@ def _disagreement(opened: Item | Mention, closed: Mention, identity: str) -> Fin
 
 def directive_faults(catalog: Catalog) -> Iterator[Finding]:
     roles = catalog.workspace.roles
-    for directive in catalog.directives():
+    for directive in catalog.directives:
         waiting = [copy for copy in directive.copies if copy.waits]
         if not waiting:
             continue
@@ -118,12 +115,10 @@ def idle(catalog: Catalog, now: datetime) -> Iterator[Finding]:
 def unmarked_checklists(catalog: Catalog) -> Iterator[Finding]:
     """A checklist with ticks in it is in use. One with none is a form to be used again."""
     for path in catalog.workspace.roles.values():
-        boxes = {
-            item.line: item for item in select_items(catalog, "path = ? AND checklist", (path,))
-        }
+        boxes = {item.line: item for item in catalog.items.open(path=path) if item.checklist}
         if not boxes:
             continue
-        ticks = {one.line for one in catalog.mentions("path = ? AND NOT is_open", (path,))}
+        ticks = {one.line for one in catalog.items.mentions(path=path) if not one.is_open}
         pieces = catalog.pieces(path)
         sections: dict[int, list[Item | None]] = {}
         heading = 1

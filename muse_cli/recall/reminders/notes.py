@@ -4,36 +4,35 @@ from collections.abc import Callable
 from datetime import date
 
 from muse_cli.errors import MuseError
+from muse_cli.memory.passage import Passage
 from muse_cli.recall.overruling import overruled_by
 from muse_cli.recall.query import Query
-from muse_cli.recall.ranking import Row
 from muse_cli.recall.relevance import bearing_on
 from muse_cli.recall.reminders import quotations
 from muse_cli.recall.reminders.layout import Reminder
 from muse_cli.recall.reminders.quotations import bare, key_of, quote, words_of
-from muse_cli.recall.reminders.state import Told
+from muse_cli.recall.reminders.state import ReminderState
 from muse_cli.recall.retrieval import rank_passages
-from muse_cli.store.index.hurried_index import HurriedIndex
+from muse_cli.store.index.background import SearchIndexSoFar
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import split_lines
 
 _TITLE = "Earlier notes that may bear on this prompt (muse show PATH:LINES has more):"
 _MOST_PASSAGES = 3
 _DEPTH = 12
-_MOST_DETAILS = 20
 # The host loads these itself, or else the brief shows them.
 _INSTRUCTIONS = ("claude.md", "agents.md")
 
 
 def add_recalled(
-    out: Reminder, workspace: Workspace, told: Told, query: Query, today: date
-) -> Told:
+    out: Reminder, workspace: Workspace, told: ReminderState, query: Query, today: date
+) -> ReminderState:
     recalled = list(told.recalled)
-    with HurriedIndex(workspace) as index:
+    with SearchIndexSoFar(workspace) as index:
         best = _best_passages(index, query, told.role, today)
-        context = bare(told.brief + out.text) if best else ""
+        context = bare(told.quoted + out.text) if best else ""
 
-        def is_new(row: Row) -> bool:
+        def is_new(row: Passage) -> bool:
             is_loaded = row.path.lower() in _INSTRUCTIONS and row.path not in told.cut_files
             is_told = is_loaded or key_of(row) in recalled or _is_among(row, context)
             return not is_told and (not index.unread or _is_on_disk(workspace, row))
@@ -46,12 +45,12 @@ def add_recalled(
     return told._replace(recalled=recalled)
 
 
-def _best_passages(index: HurriedIndex, query: Query, role: str, today: date) -> list[Row]:
+def _best_passages(index: SearchIndexSoFar, query: Query, role: str, today: date) -> list[Passage]:
     ranking = rank_passages(index, query, today, depth=_DEPTH)
     eligible = [match for match in ranking.matches if _may_recall(match.row, role)]
-    distinct: dict[str, Row] = {}
+    distinct: dict[str, Passage] = {}
     for row in bearing_on(ranking._replace(matches=eligible)):
-        if len(distinct) < _MOST_PASSAGES and not _is_under_struck_item(index, row):
+        if len(distinct) < _MOST_PASSAGES:
             distinct.setdefault(key_of(row), row)
     return [
         overruled_by(index, row, today, lambda other: _may_recall(other, role)) or row
@@ -59,29 +58,15 @@ def _best_passages(index: HurriedIndex, query: Query, role: str, today: date) ->
     ]
 
 
-def _may_recall(row: Row, role: str) -> bool:
+def _may_recall(row: Passage, role: str) -> bool:
     is_another_roles = row.layer == "L1" and row.role != role
     is_mechanical = row.layer == "L0" or row.heading.endswith("🔀 Git")
     return not (row.state or row.kind == "heading" or is_another_roles or is_mechanical)
 
 
-def _is_under_struck_item(index: HurriedIndex, row: Row) -> bool:
-    """Only an item's first line is struck through, but its details go with it."""
-    depth = _indent(row)
-    above = index.passages(range(row.id - _MOST_DETAILS, row.id)) if depth else []
-    for other in sorted(above, reverse=True):
-        if _indent(other) < depth:
-            if other.state:
-                return True
-            depth = _indent(other)
-    return False
-
-
-def _indent(row: Row) -> int:
-    return len(row.text) - len(row.text.lstrip())
-
-
-def _neighbours(index: HurriedIndex, row: Row, is_new: Callable[[Row], bool]) -> dict[int, Row]:
+def _neighbours(
+    index: SearchIndexSoFar, row: Passage, is_new: Callable[[Passage], bool]
+) -> dict[int, Passage]:
     return {
         one.id: one
         for one in index.passages(range(row.id - quotations.REACH, row.id + quotations.REACH + 1))
@@ -89,13 +74,13 @@ def _neighbours(index: HurriedIndex, row: Row, is_new: Callable[[Row], bool]) ->
     }
 
 
-def _is_among(row: Row, context: str) -> bool:
+def _is_among(row: Passage, context: str) -> bool:
     """The brief lists an open item without its box, and with its priority moved to the front."""
     words = words_of(row).lstrip("[ /]🔲⬜☐⏳")
     return bare(words[2:] if words[:2] in ("P0", "P1", "P2", "P3") else words) in context
 
 
-def _is_on_disk(workspace: Workspace, row: Row) -> bool:
+def _is_on_disk(workspace: Workspace, row: Passage) -> bool:
     """An index that lags may hold text that has since been struck out."""
     try:
         lines = split_lines(workspace.read(row.path) or "")[row.line - 1 : row.end_line]

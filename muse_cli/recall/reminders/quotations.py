@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from muse_cli.memory.markers import without_bookkeeping
-from muse_cli.recall.ranking import Row
+from muse_cli.memory.passage import Passage
 from muse_cli.text.safe import one_line, shell_word
 from muse_cli.text.tokens import token_weight
 from muse_cli.text.words import short_id
@@ -17,7 +17,7 @@ _BULLETS = ("- ", "* ", "+ ")
 
 
 class Quotation(NamedTuple):
-    rows: list[Row]  # that follow each other
+    rows: list[Passage]  # that follow each other
 
     @property
     def words(self) -> str:
@@ -34,7 +34,7 @@ class Quotation(NamedTuple):
         return f" ({one_line(', '.join(filter(None, parts)))})"
 
 
-def quote(row: Row, around: Mapping[int, Row]) -> Quotation:
+def quote(row: Passage, around: Mapping[int, Passage]) -> Quotation:
     """With the lines beside it in its paragraph: one tells what broke, the next what to do."""
     if section := _short_section(row, around):
         return section
@@ -48,10 +48,10 @@ def quote(row: Row, around: Mapping[int, Row]) -> Quotation:
     return Quotation(rows)
 
 
-def _short_section(row: Row, around: Mapping[int, Row]) -> Quotation | None:
+def _short_section(row: Passage, around: Mapping[int, Passage]) -> Quotation | None:
     """Terse bullets under one subject, such as "## locking", only make sense together."""
 
-    def is_sibling(other: Row | None) -> bool:
+    def is_sibling(other: Passage | None) -> bool:
         is_bullet = other and other.text.startswith(_BULLETS) and not other.state
         return bool(other and is_bullet and (other.path, other.heading) == (row.path, row.heading))
 
@@ -69,7 +69,7 @@ def _short_section(row: Row, around: Mapping[int, Row]) -> Quotation | None:
     return section if is_one_subject and token_weight(section.words) <= MOST_TOKENS else None
 
 
-def words_of(row: Row) -> str:
+def words_of(row: Passage) -> str:
     words = one_line(without_bookkeeping(row.text))
     return words[2:] if words.startswith(_BULLETS) else words
 
@@ -79,12 +79,12 @@ def bare(text: str) -> str:
     return text.translate(_MARKUP).casefold()
 
 
-def key_of(row: Row) -> str:
+def key_of(row: Passage) -> str:
     """The same for every copy of a line, wherever it is moved."""
     return short_id(bare(words_of(row)))
 
 
-def _is_one_paragraph(first: Row, second: Row) -> bool:
+def _is_one_paragraph(first: Passage, second: Passage) -> bool:
     is_prose = all(
         row.kind == "text" and not row.state and (row.text[0].isalpha() or row.text[0] in '`"“')
         for row in (first, second)

@@ -12,19 +12,19 @@ from muse_cli.recall.reminders.layout import Reminder
 from muse_cli.recall.reminders.state import (
     MOST_BRIEF_CHARACTERS,
     MOST_RECALLED,
-    Told,
+    ReminderState,
+    blank_reminder_state,
     can_save,
-    load_told,
-    nothing_told,
-    save_told,
+    directive_key,
+    load_reminder_state,
+    save_reminder_state,
 )
 from muse_cli.store.change_marks import files_mark, git_mark
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.words import short_id
 
 if TYPE_CHECKING:
-    from muse_cli.brief.resume import Brief
-    from muse_cli.memory.directive_states import Share
+    from muse_cli.brief.model import Brief
 
 PROMPTS_BETWEEN_RULES = 6
 
@@ -57,7 +57,7 @@ def reminder(
         from muse_cli.recall.reminders.notes import add_recalled
 
         told = add_recalled(out, workspace, told, query, now.date())
-    save_told(workspace, host_id, told)
+    save_reminder_state(workspace, host_id, told)
     return out.text
 
 
@@ -68,23 +68,18 @@ def reset_reminders(workspace: Workspace, brief: "Brief", host_id: str) -> None:
 
 def note_brief(workspace: Workspace, brief: "Brief", host_id: str) -> None:
     """The agent fetched `brief` itself, so its context still holds what was recalled before."""
-    told = load_told(workspace, host_id) if host_id else None
+    told = load_reminder_state(workspace, host_id) if host_id else None
     _record(workspace, brief, host_id, told.recalled if told else [])
-
-
-def directive_key(share: "Share") -> str:
-    """An id gains a suffix when another branch turns out to have taken it too."""
-    return short_id(share.directive.id.partition(".")[0], share.directive.title)
 
 
 def _record(workspace: Workspace, brief: "Brief", host_id: str, recalled: list[str]) -> None:
     if not workspace.config.reminders:
         return
     stale = [short_id(alert.message) for alert in brief.warnings if alert.code == "stale"]
-    told = nothing_told(brief.role)._replace(
-        brief=brief.text[:MOST_BRIEF_CHARACTERS],
+    told = blank_reminder_state(brief.role)._replace(
+        quoted="\n".join(line.quoted for line in brief.quotations)[:MOST_BRIEF_CHARACTERS],
         briefed=time.time(),
-        cut_files=sorted({one.ref.rpartition(":")[0] for one in brief.omitted} - {""}),
+        cut_files=sorted({one.path for one in brief.omitted} - {""}),
         files_mark=files_mark(workspace, at_rest_for=_BRIEF_SECONDS),
         git_mark=git_mark(workspace, at_rest_for=_BRIEF_SECONDS),
         tag=brief.latest_tag or "",
@@ -92,22 +87,22 @@ def _record(workspace: Workspace, brief: "Brief", host_id: str, recalled: list[s
         recalled=recalled,
         rules_due=PROMPTS_BETWEEN_RULES,
     )
-    save_told(workspace, host_id, told)
+    save_reminder_state(workspace, host_id, told)
 
 
-def _told_so_far(workspace: Workspace, role: str | None, host_id: str) -> Told:
-    told = load_told(workspace, host_id) or nothing_told("")
+def _told_so_far(workspace: Workspace, role: str | None, host_id: str) -> ReminderState:
+    told = load_reminder_state(workspace, host_id) or blank_reminder_state("")
     if not role or role == told.role:
         return told
     # Some hosts give their hooks a session id, but not the commands that the agent runs.
-    fetched = load_told(workspace, "") if host_id else None
+    fetched = load_reminder_state(workspace, "") if host_id else None
     since = max(told.briefed, time.time() - _FETCHED_SECONDS)
     if fetched and fetched.role == role and fetched.briefed > since:
         return fetched._replace(recalled=told.recalled)
     return told._replace(role=role, files_mark=0, git_mark=0)
 
 
-def _add_rules(out: Reminder, workspace: Workspace, told: Told) -> Told:
+def _add_rules(out: Reminder, workspace: Workspace, told: ReminderState) -> ReminderState:
     """The brief has just shown them, so they wait. With no brief, the first prompt gets them."""
     if told.rules_due > 1:
         return told._replace(rules_due=told.rules_due - 1)

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from muse_cli.memory.markers import has_marker, without_bookkeeping
-from muse_cli.memory.passages import state_of
 from muse_cli.memory.pieces import Piece
+from muse_cli.memory.spans import OPEN_STATES, line_state
 from muse_cli.text.patterns import lazy
 
 _LEAD = lazy(r"^\s*(?:#{1,6}|[-*+]|\d{1,3}[.)])\s+")
 _COMMENT = lazy(r"(?s)<!--.*?-->")
-_CLOSED = ("[x]", "[X]", "[-]")
 
 
 def repeat_rules(pieces: Sequence[Piece]) -> list[str]:
@@ -20,7 +19,7 @@ def repeat_rules(pieces: Sequence[Piece]) -> list[str]:
     void: set[int] = set()
     for index, piece in enumerate(pieces):
         words = _words(piece)
-        if piece.parent in void or state_of(piece.text) or words.startswith(_CLOSED):
+        if piece.parent in void or _is_void(words):
             void.add(index)
         elif index in marked or piece.parent in marked:
             marked.add(index)
@@ -29,6 +28,12 @@ def repeat_rules(pieces: Sequence[Piece]) -> list[str]:
                 rule_of[index] = rule_of.get(piece.parent, index)
                 parts.setdefault(rule_of[index], []).append(words)
     return [_joined(*words) for words in parts.values()]
+
+
+def _is_void(words: str) -> bool:
+    """A ticked or struck rule is over. One that starts with ✅ only says "do this"."""
+    state = line_state(f"- {words}") if "~~" in words or words.startswith("[") else None
+    return bool(state) and state not in OPEN_STATES
 
 
 def _marked(pieces: Sequence[Piece]) -> set[int]:

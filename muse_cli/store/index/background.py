@@ -6,13 +6,35 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from muse_cli.store.index.passages import SearchIndex
 from muse_cli.store.local import local_path, remove_local
+from muse_cli.store.sources import Listing, list_sources
 from muse_cli.store.workspace import Workspace, open_workspace
 
+# So few files are read in less time than a second process would take to start on them.
+FEW_FILES = 64
+
+_SECONDS = 0.1
+_SECONDS_FOR_FEW = 1.0
 _BUILDING = "indexing"  # a file that the process touches while it works
 _ROUND_SECONDS = 1.0
 _MOST_ROUNDS = 300
 _GIVEN_UP_AFTER_SECONDS = 60
+
+
+class SearchIndexSoFar(SearchIndex):
+    """For a caller that cannot wait. What is left is read in the background."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._listed: Listing | None = list_sources(workspace, everything=True)
+        is_small = len(self._listed) <= FEW_FILES
+        super().__init__(workspace, seconds=_SECONDS_FOR_FEW if is_small else _SECONDS)
+        if self.unread:
+            fill_caches_later(workspace)
+
+    def list_files(self) -> Listing:
+        listed, self._listed = self._listed, None
+        return super().list_files() if listed is None else listed
 
 
 def fill_caches_later(workspace: Workspace) -> None:
@@ -39,12 +61,11 @@ def fill_caches_later(workspace: Workspace) -> None:
 
 def _fill_caches(root: Path) -> None:
     """In rounds, each of which is saved, so that hooks can use the newest logs meanwhile."""
-    from muse_cli.store.index.catalog import Catalog, RoleCatalog
-    from muse_cli.store.index.passages import SearchIndex
+    from muse_cli.store.index.catalog import Catalog
 
     if hasattr(os, "nice"):
         os.nice(10)
-    unfinished = [RoleCatalog, SearchIndex, Catalog]
+    unfinished = [SearchIndex, Catalog]
     for _ in range(_MOST_ROUNDS):
         workspace = open_workspace(root)
         with unfinished[0](workspace, seconds=_ROUND_SECONDS) as store:

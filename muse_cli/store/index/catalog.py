@@ -1,4 +1,4 @@
-"""What markdown-it found in each file, cached so that a warm command need not parse."""
+"""What each file means, kept so that a warm command need not parse."""
 
 import json
 import sqlite3
@@ -7,132 +7,103 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from muse_cli.memory.directive_states import Directive, Share, gather, shares_of
-from muse_cli.memory.directives import Copy
-from muse_cli.memory.entries import Entry, Statement
-from muse_cli.memory.items import Mention
+from muse_cli.memory.directive_states import Assignment, Directive, assignments_of, gather
+from muse_cli.memory.directives import DirectiveCopy
 from muse_cli.memory.l0 import L0
-from muse_cli.memory.pieces import Piece
-from muse_cli.store.index.tables import Store
-from muse_cli.store.sources import (
-    Listing,
-    SourceKinds,
-    list_sources,
-    list_standing_files,
-    log_date,
-    strategy_source,
-)
-
-MENTION = ", ".join(Mention._fields)
-ENTRY = ", ".join(Entry._fields)
-STATEMENT = ", ".join(Statement._fields)
-_MOST_UNSETTLED_KEYS = 20_000  # bounds the memory of a first build
+from muse_cli.memory.pieces import Piece, with_history_joined
+from muse_cli.memory.source import SourceKind
+from muse_cli.store.index import items, logs
+from muse_cli.store.index.database import where
+from muse_cli.store.index.tables import Tables
+from muse_cli.store.sources import Listing, list_sources, list_standing_files, strategy_source
+from muse_cli.text.tokens import estimate_tokens
 
 
 class Summary(NamedTuple):
     """What every brief needs of every role file."""
 
     l0: L0 | None
-    copies: list[Copy]
+    copies: list[DirectiveCopy]
 
 
-class Catalog(Store):
-    """`mentions` has every copy of every item; `items` has the deciding copy of each open one."""
+class LogFile(NamedTuple):
+    path: str
+    date: str
+    tokens: int
 
-    file_name = "catalog.db"
+
+class Catalog(Tables):
+    name = "catalog"
     least_read = 20  # a brief is no use without the role files and the last few logs
     schema = f"""
-        CREATE TABLE facts (path TEXT PRIMARY KEY, kind, date, tokens, fault, summary);
+        CREATE TABLE facts (path TEXT PRIMARY KEY, kind, date, tokens, faults, summary);
         CREATE INDEX facts_date ON facts (date);
-        CREATE INDEX facts_fault ON facts (fault) WHERE fault != '';
+        CREATE INDEX facts_faults ON facts (path) WHERE faults != '[]';
         CREATE TABLE pieces (path TEXT PRIMARY KEY, pieces);
-        CREATE TABLE mentions ({MENTION}, rank);
-        CREATE INDEX mentions_key ON mentions (key);
-        CREATE INDEX mentions_path ON mentions (path);
-        CREATE INDEX mentions_done ON mentions (date) WHERE NOT is_open;
-        CREATE TABLE items ({MENTION}, rank, hint_path, hint_line, hint_text);
-        CREATE INDEX items_key ON items (key);
-        CREATE INDEX items_id ON items (id);
-        CREATE INDEX items_role ON items (role, date);
-        CREATE INDEX items_priority ON items (priority, date) WHERE priority < 2;
-        CREATE INDEX items_path ON items (path);
-        CREATE TABLE entries ({ENTRY});
-        CREATE INDEX entries_path ON entries (path);
-        CREATE INDEX entries_date ON entries (date, time);
-        CREATE TABLE statements ({STATEMENT});
-        CREATE INDEX statements_path ON statements (path);
-        CREATE INDEX statements_kind ON statements (kind, date);
-        CREATE INDEX statements_id ON statements (id);
-        CREATE TABLE memos (name TEXT PRIMARY KEY, value)
+        CREATE TABLE memos (name TEXT PRIMARY KEY, value);
+        {items.SCHEMA}; {logs.SCHEMA}
     """
 
     @cached_property
-    def kinds(self) -> SourceKinds:
-        return SourceKinds(self.workspace)
+    def items(self) -> items.ItemTables:
+        return items.ItemTables(self)
 
     @cached_property
-    def _touched_keys(self) -> set[str]:
-        return set()
+    def logs(self) -> logs.LogTables:
+        return logs.LogTables(self)
 
     def list_files(self) -> Listing:
         return list_sources(self.workspace)
 
-    def depends_on(self) -> str:
-        workspace = self.workspace
-        return f"{workspace.roles} {workspace.memory_dir} {workspace.strategy_path}"
-
     def add(self, path: str, text: str) -> None:
-        from muse_cli.memory.file_facts import read_facts
+        from muse_cli.memory.damage import faults_of
 
-        kind = self.kinds.kind_of(path)
-        date = log_date(path) if kind == "log" else ""
-        facts = read_facts(text, path, date, self.kinds, self.workspace.roles)
-        summary = json.dumps((facts.l0, facts.copies)) if kind in ("role", "strategy") else None
-        self._insert("facts", [(path, kind, date, facts.tokens, facts.fault, summary)])
-        self._insert("pieces", [(path, json.dumps(facts.pieces))] if facts.pieces else [])
-        self._insert("mentions", facts.ranked_mentions)
-        self._insert("entries", facts.entries)
-        self._insert("statements", facts.statements)
-        self._touched_keys.update(row[1] for row in facts.ranked_mentions)
-        if len(self._touched_keys) > _MOST_UNSETTLED_KEYS:
-            self.settle()
+        file = self.workspace.memory_file(path, text)
+        source = file.source
+        faults = json.dumps(faults_of(text, file.document, path))
+        summary = json.dumps((file.l0, file.directives))
+        self.db.insert(
+            "facts", [(path, source.kind, source.date, estimate_tokens(text), faults, summary)]
+        )
+        if source.kind in (SourceKind.ROLE, SourceKind.CONSTITUTION):
+            pieces = with_history_joined(file.pieces) if source.role else file.pieces
+            self.db.insert("pieces", [(path, json.dumps(pieces))])
+        self.items.add(file.mentions if source.holds_items else [])
+        self.logs.add(file.entries, file.statements)
+        self.db.run("DELETE FROM memos")
 
     def remove(self, path: str) -> None:
-        keys = self.db.execute("SELECT key FROM mentions WHERE path = ?", (path,))
-        self._touched_keys.update(key for (key,) in keys)
-        for table in ("facts", "pieces", "mentions", "entries", "statements"):
-            self.db.execute(f"DELETE FROM {table} WHERE path = ?", (path,))
+        self.items.remove(path)
+        self.logs.remove(path)
+        for table in ("facts", "pieces"):
+            self.db.run(f"DELETE FROM {table} WHERE path = ?", (path,))
+        self.db.run("DELETE FROM memos")
 
-    def settle(self) -> None:
-        from muse_cli.memory.item_states import resolve
-
-        for key in self._touched_keys:
-            self.db.execute("DELETE FROM items WHERE key = ?", (key,))
-            rows = self.db.execute("SELECT * FROM mentions WHERE key = ? ORDER BY rank", (key,))
-            self._insert("items", resolve([(Mention(*row[:-1]), row[-1]) for row in rows]))
-        self._touched_keys.clear()
-        self.db.execute("DELETE FROM memos")
-
-    def summaries(self) -> dict[str, Summary]:
-        """By path, for each role file and the strategy file that could be read."""
-        return self._summaries
+    def settle(self, *, is_last: bool) -> None:
+        if is_last and self.lists_all:
+            self.items.settle()
 
     @cached_property
-    def _summaries(self) -> dict[str, Summary]:
+    def summaries(self) -> dict[str, Summary]:
+        """By path, for each role file and the strategy file that could be read."""
         summaries = {}
         for path in filter(None, (*self.workspace.roles.values(), strategy_source(self.workspace))):
-            for (stored,) in self.rows("SELECT summary FROM facts WHERE path = ?", (path,)):
+            query = "SELECT summary FROM facts WHERE path = ?"
+            for (stored,) in self.rows(query, (path,)) if path in self.listing else ():
                 l0, copies = json.loads(stored)
-                summaries[path] = Summary(L0(*l0) if l0 else None, [Copy(*one) for one in copies])
+                summaries[path] = Summary(
+                    L0(*l0) if l0 else None, [DirectiveCopy(*one) for one in copies]
+                )
         return summaries
 
+    @cached_property
     def directives(self) -> list[Directive]:
-        copies = [copy for summary in self.summaries().values() for copy in summary.copies]
+        copies = [copy for summary in self.summaries.values() for copy in summary.copies]
         return gather(copies, self.workspace.project)
 
-    def waiting_directives(self, role: str) -> list[Share]:
-        shares = shares_of(self.directives(), self.workspace.roles, role)
-        return [share for share in shares if share.state != "done"]
+    def waiting_directives(self, role: str) -> list[Assignment]:
+        assignments = assignments_of(self.directives, self.workspace.roles, role)
+        return [assignment for assignment in assignments if assignment.state != "done"]
 
     def pieces(self, path: str) -> list[Piece]:
         """For a role file or a file of the constitution."""
@@ -142,53 +113,44 @@ class Catalog(Store):
     def tokens(self, path: str) -> int:
         return sum(row[0] for row in self.rows("SELECT tokens FROM facts WHERE path = ?", (path,)))
 
+    def log_files(
+        self, *, on: str | None = None, before: str | None = None, after: str | None = None
+    ) -> list[LogFile]:
+        """Oldest first."""
+        test, values = where(
+            {"kind = ?": SourceKind.LOG, "date = ?": on, "date < ?": before, "date > ?": after}
+        )
+        query = (
+            f"SELECT path, date, tokens FROM facts WHERE {test} ORDER BY date, rtrim(path, '.md')"
+        )
+        return list(map(LogFile._make, self.rows(query, values)))
+
     def faults(self) -> list[tuple[str, str]]:
         """The code and message for each file that was read in spite of a fault."""
-        rows = self.rows("SELECT fault FROM facts WHERE fault != ''")
-        return [(code, text) for (stored,) in sorted(rows) for code, text in json.loads(stored)]
+        rows = self.rows("SELECT faults FROM facts WHERE faults != '[]' ORDER BY path")
+        return [(code, text) for (stored,) in rows for code, text in json.loads(stored)]
 
-    def mentions(self, where: str, values: tuple[Any, ...] = ()) -> list[Mention]:
-        rows = self.rows(f"SELECT {MENTION} FROM mentions WHERE {where}", values)
-        return list(map(Mention._make, rows))
-
-    def entries(self, where: str, values: tuple[Any, ...] = (), limit: int = -1) -> list[Entry]:
-        """Newest first."""
-        order = "date DESC, time DESC, rtrim(path, '.md') DESC, line DESC"
-        query = f"SELECT {ENTRY} FROM entries WHERE {where} ORDER BY {order} LIMIT {limit}"
-        return list(map(Entry._make, self.rows(query, values)))
-
-    def statements(
-        self, where: str, values: tuple[Any, ...] = (), limit: int = -1
-    ) -> list[Statement]:
-        """Newest first."""
-        order = "date DESC, rtrim(path, '.md') DESC, line DESC"
-        query = f"SELECT {STATEMENT} FROM statements WHERE {where} ORDER BY {order} LIMIT {limit}"
-        return list(map(Statement._make, self.rows(query, values)))
+    def faulty_paths(self) -> list[str]:
+        rows = self.rows("SELECT path FROM facts WHERE faults != '[]' ORDER BY path")
+        return [path for (path,) in rows]
 
     def memo(self, name: str, compute: Callable[[], Any]) -> Any:
         """`compute()` as JSON gives it back, remembered until a file changes."""
         if rows := self.rows("SELECT value FROM memos WHERE name = ?", (name,)):
             return json.loads(rows[0][0])
-        state = self.rows("SELECT checksum FROM whole")
+        state = self.rows("SELECT checksum FROM catalog_checked")
         value = json.dumps(compute())
         if state:
-            with suppress(sqlite3.DatabaseError):  # never wait for another writer
-                self.db.execute("PRAGMA busy_timeout = 0")
-                store = "REPLACE INTO memos SELECT ?, ? FROM whole WHERE checksum = ?"
-                self.db.execute(store, (name, value, state[0][0]))
+            with suppress(sqlite3.DatabaseError), self.db.writing(waits=False):
+                store = "REPLACE INTO memos SELECT ?, ? FROM catalog_checked WHERE checksum = ?"
+                self.db.run(store, (name, value, state[0][0]))
         return json.loads(value)
-
-    def _insert(self, table: str, rows: list[Any]) -> None:
-        if rows:
-            self.db.executemany(
-                f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows
-            )
 
 
 class RoleCatalog(Catalog):
-    """Without the logs, for a caller that has no time to list them."""
+    """For a caller that has no time to list the logs. Its items and logs may be out of date."""
 
-    file_name = "roles.db"
+    lists_all = False
 
     def list_files(self) -> Listing:
         return list_standing_files(self.workspace)

@@ -2,17 +2,14 @@
 
 import os
 import stat
-from typing import TYPE_CHECKING
 
 from muse_cli.errors import MuseError
+from muse_cli.memory.passage import Passage
 from muse_cli.store.git import Git
 from muse_cli.store.index.passages import SearchIndex
 from muse_cli.store.reading import decode
 from muse_cli.store.sources import Listing, list_sources, signature
 from muse_cli.store.workspace import MARKDOWN, Workspace
-
-if TYPE_CHECKING:
-    from muse_cli.memory.passages import Passage
 
 MAX_SOURCE_BYTES = 1024 * 1024
 
@@ -64,16 +61,16 @@ def source_text(data: bytes, path: str) -> str:
         return ""
 
 
-def cut_code(path: str, text: str) -> list[tuple[str, "Passage"]]:
-    from muse_cli.memory.passages import read_code_passages, read_passages
+def cut_code(workspace: Workspace, path: str, text: str) -> list[Passage]:
+    from muse_cli.memory.passage_cutting import read_code_passages, read_passages
 
     if path.lower().endswith(MARKDOWN):
-        return [("L2", passage) for passage in read_passages(text, (), name=path)]
-    return [("L2", passage) for passage in read_code_passages(text, path)]
+        return read_passages(workspace.memory_file(path, text), path)
+    return read_code_passages(path, text)
 
 
 class CodeIndex(SearchIndex):
-    file_name = "code.db"
+    name = "code"
 
     def list_files(self) -> Listing:
         return list_code(self.workspace)
@@ -81,5 +78,5 @@ class CodeIndex(SearchIndex):
     def text_of(self, data: bytes, path: str) -> str:
         return source_text(data, path)
 
-    def cut(self, path: str, text: str) -> list[tuple[str, "Passage"]]:
-        return cut_code(path, text)
+    def cut(self, path: str, text: str) -> list[Passage]:
+        return cut_code(self.workspace, path, text)

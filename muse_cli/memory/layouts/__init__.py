@@ -1,0 +1,1 @@
+"""Ways to arrange memory in files. Each tells from a path which `Source` it is."""

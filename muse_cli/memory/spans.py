@@ -1,0 +1,197 @@
+"""The classifier: what each span of Markdown is, what it is about, and how it stands.
+
+Items, statements, entries, passages and the merge all read spans, and so they agree.
+"""
+
+from collections.abc import Collection
+from enum import StrEnum
+from typing import NamedTuple
+
+from muse_cli.markdown.blocks import Block, Document
+from muse_cli.markdown.document import parse
+from muse_cli.markdown.typed import is_label
+from muse_cli.memory.headings import Context, is_only_topic, topic_of, walk
+from muse_cli.memory.markers import has_marker
+from muse_cli.memory.marks import (
+    LEADING_BOX,
+    LEADING_MARK,
+    OPEN_MARKS,
+    is_placeholder,
+    strip_marks,
+    struck_words,
+)
+from muse_cli.memory.state_words import is_legend, names_a_state
+from muse_cli.text.patterns import lazy
+from muse_cli.text.words import words_key
+
+
+class Kind(StrEnum):
+    TEXT = ""
+    TASK = "task"
+    STEP = "next"  # a plain bullet among a log's next steps
+    DECISION = "decision"
+    REJECTED = "rejected"
+    ISSUE = "issue"
+
+
+class State(StrEnum):
+    NONE = ""
+    OPEN = "open"
+    STARTED = "started"
+    CLOSED = "closed"
+    DROPPED = "dropped"
+    SUPERSEDED = "superseded"
+    REPLACED = "replaced"  # kept in a log when it left a role file
+
+
+STATEMENT_KINDS = (Kind.DECISION, Kind.REJECTED, Kind.ISSUE)
+OPEN_STATES = (State.OPEN, State.STARTED)
+VOID_STATES = (State.DROPPED, State.SUPERSEDED, State.REPLACED)
+
+_LABELLED = lazy(
+    r"([^:：]{0,24}?(?:[Nn]ext [Ss]teps?|Next|TODO|下一步|待办|次のステップ|다음 단계)\**)"
+    r"[:：]\**+ ?(\S.*)"
+)
+_FAILURE = lazy(
+    r"^(?:❌|🐛|⚠)|\b\w{2,40}(?:Error|Exception)\b|(?i:\b(?:failed"
+    r"|fails|crashed|timed out|broke)\b)"
+    r"|\b(?:ERROR|FATAL|EPERM|EACCES|ENOENT|ENOSPC|ECONN[A-Z]{4,7}|ETIMEDOUT|EADDRINUSE)\b"
+    r"|报错|失败|崩溃|失敗|실패|(?i:\bсбой|\bупал)"
+)
+_MENDED = lazy(
+    r"(?i)^\W*(?:\[[ x/]\]|fix|resolved|修复|修正|исправ)|✅|\b(?:0|no|none|never) fail"
+    r"|(?:无|未|没有?|不再)(?:报错|失败|崩溃)"
+)
+_INLINE_LABEL = lazy(r"(.{2,30}?)(?:[:：]\*{0,2}|\]) ?(.{4,})")
+_DECIDES = lazy(r"(?i)\W{0,6}(?:(?:we |i )?decided\b|决定)")
+
+
+class Span(NamedTuple):
+    block: Block
+    context: Context  # its subject, and what else it inherits
+    kind: Kind
+    state: State
+    work: str  # its words as an item, open or closed; empty if it is none
+    claim: str  # its words as a statement; empty if it is none
+
+
+def read_spans(document: Document, roles: Collection[str], *, is_diary: bool = False) -> list[Span]:
+    """One for each block, in order."""
+    spans: list[Span] = []
+    for block, context in walk(document, roles):
+        struck = struck_words(strip_marks(block.text)) if "~~" in block.text else None
+        state, work = _marked(block)
+        kind = Kind.TASK if state else Kind.TEXT
+        if not state and block.kind == "item" and not LEADING_MARK.match(block.text):
+            kind, state = _unmarked(block, context, is_diary)
+            work = block.text if state else ""
+        if state in OPEN_STATES and (context.ignored or has_marker(block.text, "ignore")):
+            kind, state, work = Kind.TEXT, State.NONE, ""
+        stated, claim = _stated(block, context, struck or block.text)
+        above = spans[block.parent].state if block.parent >= 0 else State.NONE
+        if struck:
+            state = _why_struck(block.text)
+        elif block.kind == "heading" and "replaced text" in block.text[:20].lower():
+            state = State.REPLACED
+        elif above in VOID_STATES and state not in OPEN_STATES:
+            state = above
+        spans.append(Span(block, context, stated or kind, state, work, claim))
+    return spans
+
+
+def own_state(block: Block) -> State:
+    """What its own marks say, whatever it stands under."""
+    return _marked(block)[0]
+
+
+def line_state(line: str) -> State:
+    """Of a line that is known apart from its file."""
+    states = map(own_state, parse(line.strip()).blocks)
+    return next(filter(None, states), State.NONE)
+
+
+def _why_struck(text: str) -> State:
+    return State.DROPPED if "(dropped" in text else State.SUPERSEDED
+
+
+def _marked(block: Block) -> tuple[State, str]:
+    """The state that a box, a mark or a strike gives, and the words without them."""
+    if block.kind == "row":
+        return _marked_row(block.text)
+    if block.kind not in ("item", "line", "heading"):
+        return State.NONE, ""
+    text, state = block.text, State.NONE
+    if block.kind == "item" and (box := LEADING_BOX.match(text)):
+        state = {"": State.OPEN, "/": State.STARTED}.get(box["box"].strip(), State.CLOSED)
+        text = text[box.end() :]
+    if (mark := LEADING_MARK.match(text)) and (mark[2] != "⏳" or block.kind == "item"):
+        is_done = mark[2] not in OPEN_MARKS + "⏳"
+        if not state and (is_legend(text) or (block.kind != "item" and is_only_topic(text))):
+            return State.NONE, ""
+        if not (state == State.OPEN and is_done):  # an open box keeps its ✅, as a hint
+            text = mark[1] + text[mark.end() :]
+        state = state or (State.CLOSED if is_done else State.OPEN)
+    if (struck := struck_words(text)) and (state or block.kind == "item"):
+        return _why_struck(text), struck
+    return state, text if state else ""
+
+
+def _marked_row(text: str) -> tuple[State, str]:
+    cells = text.split(" | ")
+    marks = [found[2] if (found := LEADING_MARK.match(cell)) else "" for cell in cells]
+    is_open = any(mark and mark in OPEN_MARKS for mark in marks)
+    if not is_open and "✅" not in marks:
+        return State.NONE, ""
+    bare = [strip_marks(cell) if mark else cell for cell, mark in zip(cells, marks, strict=True)]
+    words = " | ".join(cell for cell in bare if cell.strip("*_"))
+    if is_open and names_a_state(words) and not any(map(str.isdigit, words)):
+        return State.NONE, ""  # a row of a legend
+    if is_open and "✅" in marks:
+        words = text
+    if any(struck_words(strip_marks(cell)) for cell in cells[:2] if "~~" in cell):
+        return _why_struck(text), words
+    return State.OPEN if is_open else State.CLOSED, words
+
+
+def _unmarked(item: Block, context: Context, is_diary: bool) -> tuple[Kind, State]:
+    """A plain bullet is work by where it stands."""
+    if context.topic == "done":
+        return Kind.TASK, State.CLOSED
+    if context.topic == "next":
+        is_step = item.level == context.depth and not _groups_others(item)
+    else:
+        is_step = item.level == 1 and context.topic in ("", "notes") and _labels_itself(item.text)
+    return (Kind.STEP, State.OPEN) if is_step and is_diary else (Kind.TEXT, State.NONE)
+
+
+def _groups_others(item: Block) -> bool:
+    is_title = item.end > item.own_end and is_label(item.text)
+    return is_title and bool(topic_of(item.text) or not words_key(item.text))
+
+
+def _labels_itself(text: str) -> bool:
+    """As in "**Next steps**: fix login", and not in "Remaining: 3 hours"."""
+    found = _LABELLED.match(text)
+    return bool(found and topic_of(found[1]) == "next" and not is_placeholder(words_key(found[2])))
+
+
+def _stated(block: Block, context: Context, text: str) -> tuple[Kind, str]:
+    """The kind of statement that a block makes, if any, and its words."""
+    if block.kind not in ("item", "line") or context.ignored:
+        return Kind.TEXT, ""
+    is_listed = context.topic in STATEMENT_KINDS
+    # Under "Decisions", a bullet all in bold is a decision, not a label.
+    if is_label(text) and not (is_listed and block.kind == "item" and not is_only_topic(text)):
+        return Kind.TEXT, ""
+    if is_listed:
+        is_own = block.level == context.depth if block.kind == "item" else not block.level
+        return (Kind(context.topic), text) if is_own else (Kind.TEXT, "")
+    labelled = _INLINE_LABEL.match(text)
+    if labelled and (topic := topic_of(labelled[1])) in STATEMENT_KINDS:
+        return Kind(topic), labelled[2].strip("* ")
+    if context.topic in ("", "notes"):
+        if _DECIDES.match(text):
+            return Kind.DECISION, text
+        if _FAILURE.search(text) and not _MENDED.search(text):
+            return Kind.ISSUE, text.lstrip("❌🐛⚠\ufe0f ")
+    return Kind.TEXT, ""
