@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple
 
+from muse_cli.handoff.commit import COMMIT_PREFIX, commit_session
 from muse_cli.handoff.fields import Handoff
 from muse_cli.handoff.l0_refresh import Work, refresh_l0
 from muse_cli.memory.checkpoints import drop_checkpoint
@@ -29,20 +30,16 @@ from muse_cli.text.secrets import mask_secrets
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.text.words import short_id
 from muse_cli.work.agenda import ranked, recent_days
+from muse_cli.work.closing import close_everywhere, reopen_in_role_files, resolve_done
 from muse_cli.work.old_logs import are_many_out_of_use
 from muse_cli.work.writing import (
-    close_everywhere,
     day_texts,
     keep_in_log,
     kept_l0_lines,
     log_entry,
     new_text,
-    reopen_in_role_files,
-    resolve_done,
     work_record,
 )
-
-COMMIT_PREFIX = "memory: "
 
 
 class ClosedSession(NamedTuple):
@@ -114,18 +111,12 @@ def bye(
             # The first try may have died before committing.
             if closed.retry and closed.path and git.has_changes(workspace.locate(closed.path)):
                 paths |= {closed.path, workspace.roles[role], *touched}
-            closed = closed._replace(commit=_commit(workspace, role, handoff, paths))
+            closed = closed._replace(
+                commit=commit_session(workspace, git, role, _title(handoff), paths)
+            )
         sessions.close_session(workspace, git, role, host_id, now)
     git.close()
     return closed
-
-
-def _commit(workspace: Workspace, role: str, handoff: Handoff, paths: set[str]) -> str | None:
-    from muse_cli.store.repository import commit_files
-
-    return commit_files(
-        workspace, sorted(paths), f"{COMMIT_PREFIX}[{role}] {_title(handoff)}", role
-    )
 
 
 def _title(handoff: Handoff) -> str:

@@ -1,6 +1,7 @@
 """Writing a log entry."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from muse_cli.markdown.document import append_lines
 from muse_cli.markdown.fences import Run, split_fences
@@ -73,10 +74,10 @@ def git_section(
 
 
 def entry_lines(
-    role: str, title: str, time: str, marker: str, sections: Sequence[Section]
+    role: str, title: str, now: datetime, marker: str, sections: Sequence[Section]
 ) -> list[str]:
     """`marker` is `bye`, `note` or `auto`, and then the mark by which a retry finds the entry."""
-    lines = [f"## [{role}] {inline_text(title)} ({time})", f"<!-- muse:{marker} -->"]
+    lines = [f"## [{role}] {inline_text(title)} ({now:%H:%M})", f"<!-- muse:{marker} -->"]
     for heading, body in sections:
         if body:
             lines += ["", f"### {heading}", *body]

@@ -6,7 +6,7 @@ occur once.
 
 from functools import cache
 
-from muse_cli.text.stems import stem
+from muse_cli.text.stems import english_stems, stem
 
 CHATTER, COMMON, SPECIFIC = range(3)
 
@@ -102,4 +102,4 @@ def commonness(word: str) -> int:
 @cache
 def _kinds() -> dict[str, int]:
     lists = ((COMMON, _COMMON), (CHATTER, _CHATTER))
-    return {stem(word): kind for kind, listed in lists for word in listed.split()}
+    return {word: kind for kind, listed in lists for word in english_stems(listed.split())}

@@ -30,6 +30,10 @@ def stem(word: str) -> str:
     return str(_stemmer(language).stemWord(_IRREGULAR.get(word, word)))
 
 
+def english_stems(words: list[str]) -> list[str]:
+    return list(_stemmer("english").stemWords([_IRREGULAR.get(word, word) for word in words]))
+
+
 @cache
 def _stemmer(language: str) -> Any:
     from Stemmer import Stemmer

@@ -48,17 +48,22 @@ def latest_tag(names: Iterable[str], *, prefixed: bool = False) -> Tag | None:
 
 @cache
 def _order(text: str) -> tuple[Any, ...]:
+    """The release's numbers, and then its stage."""
+    found = _AT_START.match(text)
+    assert found
+    release = [int(number) for number in found["release"].split(".")]
+    while release and release[-1] == 0:
+        release.pop()
+    return tuple(release), _stage_order(found["stage"]) if found["stage"] else (0,)
+
+
+def _stage_order(stage: str) -> tuple[Any, ...]:
     """PEP 440's. Any other SemVer pre-release comes before those, in the order of its parts."""
     from packaging import version
 
-    public = text.partition("+")[0]
-    release, _, stage = public.partition("-")
-    if not stage.isdigit():  # which PEP 440 reads as a later release, and SemVer as an earlier
+    if not stage[1:].isdigit():  # PEP 440 reads `-1` as a later release, and SemVer as an earlier
         with suppress(version.InvalidVersion):
-            return version.Version(public), ()
-    found = _AT_START.match(release)
-    parts = _STAGE_PART.findall(public.lower())
-    numbered = tuple(
-        (False, int(part), "") if part.isdigit() else (True, 0, part) for part in parts
-    )
-    return version.Version(f"{found['release'] if found else 0}.dev0"), numbered
+            staged = version.Version(f"0{stage}")
+            return -1 if staged < version.Version("0") else 1, staged
+    parts = _STAGE_PART.findall(stage.lower())
+    return -2, [(False, int(part), "") if part.isdigit() else (True, 0, part) for part in parts]

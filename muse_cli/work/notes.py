@@ -19,14 +19,9 @@ from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import Splice, splice, split_lines
 from muse_cli.text.safe import shorten
 from muse_cli.text.words import short_id, similar, terms, words_key
+from muse_cli.work.closing import close_everywhere, resolve_done
 from muse_cli.work.history import archived_statements
-from muse_cli.work.writing import (
-    close_everywhere,
-    log_entry,
-    new_text,
-    required_text,
-    resolve_done,
-)
+from muse_cli.work.writing import log_entry, new_text, required_text
 
 NOTE_KINDS = ("done", *STATEMENT_KINDS)
 

@@ -107,6 +107,7 @@ def add_todo(
     from muse_cli.memory.headings import priority_in, role_tag
     from muse_cli.memory.item_edits import add_to_do, open_box, set_priority
     from muse_cli.work import writing
+    from muse_cli.work.closing import reopen_in_role_files
 
     role = choose_role(workspace, role, now, writing=True)
     text = one_line(strip_marks(writing.required_text(workspace, text, "item")))
@@ -134,7 +135,7 @@ def add_todo(
                     "note",
                     written_sections({"next": [text]}),
                 )
-            writing.reopen_in_role_files(catalog, draft, owner, key)
+            reopen_in_role_files(catalog, draft, owner, key)
         present, priority = find(draft), priority_in(text)
         if present and priority is not None and priority != present.priority:
             draft.write(path, set_priority(draft.read(path), present, priority))
@@ -163,7 +164,8 @@ def close_todo(
     dry_run: bool = False,
 ) -> Closed:
     """Close every open copy. One unknown or ambiguous id, and nothing changes."""
-    from muse_cli.work.writing import close_everywhere, new_text
+    from muse_cli.work.closing import close_everywhere
+    from muse_cli.work.writing import new_text
 
     if not ids:
         raise UsageError("usage", "no item was named", "Give the ids that `muse todo` lists.")
@@ -195,7 +197,8 @@ def drop_older(
     dry_run: bool = False,
 ) -> Closed:
     """Drop what was last mentioned over `days` ago. An item with no date has no age, and stays."""
-    from muse_cli.work.writing import close_everywhere, new_text
+    from muse_cli.work.closing import close_everywhere
+    from muse_cli.work.writing import new_text
 
     chosen = None if everything else choose_role(workspace, role, now, writing=True)
     dropped = new_text(workspace, reason) or f"older than {days} days"
