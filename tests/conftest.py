@@ -9,6 +9,19 @@ from hypothesis import settings
 from muse_cli.store.host_session import HOST_SESSION_VARIABLES
 from tests.project import CHECKOUT, NOW, Project
 
+# Of git, muse and the hosts, whose own folders a test must never reach.
+_SETTINGS = (
+    "GIT_",
+    "MUSE_",
+    "XDG_",
+    "CLAUDE",
+    "CODEX_",
+    "COPILOT_",
+    "GEMINI_",
+    "OPENCODE",
+    "GOOSE_",
+)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -17,7 +30,7 @@ settings.load_profile("seeded")
 def isolated(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("GIT_", "MUSE_")) or name in HOST_SESSION_VARIABLES:
+        if name.startswith(_SETTINGS) or name in HOST_SESSION_VARIABLES:
             monkeypatch.delenv(name)
     (home / ".gitconfig").write_text(
         "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n"
@@ -25,7 +38,8 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / ".gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / ".config"))
-    monkeypatch.setenv("HOME", str(home))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # hundreds of processes start
     monkeypatch.setenv("MUSE_NOW", NOW)
     monkeypatch.setenv("MUSE_DEBUG", "1")
@@ -52,7 +66,7 @@ def published(tmp_path):
         shutil.copytree(
             CHECKOUT / name, source.root / name, ignore=shutil.ignore_patterns("__pycache__")
         )
-    for name in ("pyproject.toml", "README.md", ".pre-commit-hooks.yaml"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
         shutil.copy(CHECKOUT / name, source.root)
     source.git("init", "-q")
     source.commit("Release")

@@ -2,9 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 from muse_cli.store.workspace import open_workspace
 
@@ -12,6 +15,7 @@ NOW = "2026-03-10T14:05"
 TODAY = "memory/2026-03-10.md"
 MUSE = [sys.executable, "-m", "muse_cli"]
 CHECKOUT = Path(__file__).parent.parent
+HAS_GIT = bool(shutil.which("git"))
 
 
 class Project:
@@ -25,11 +29,12 @@ class Project:
         return os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
 
     def furnish(self):
-        self.git("init", "-q")
         self.role("build", "v1.0.0 | ship importer | healthy")
         self.role("qa", "v1.0.0 | verify importer | all pass")
-        self.commit("Start")
-        self.git("tag", "v1.0.0")
+        if HAS_GIT:
+            self.git("init", "-q")
+            self.commit("Start")
+            self.git("tag", "v1.0.0")
         return self
 
     def role(self, name, l0="v1.0.0 | ship importer | healthy", body=""):
@@ -74,6 +79,8 @@ class Project:
         return json.loads(self.muse(*arguments, "--json", **options).stdout)
 
     def git(self, *arguments, **options):
+        if not HAS_GIT:
+            pytest.skip("needs git")
         return self.run(["git", *arguments], **options).stdout.strip()
 
     def commit(self, message):

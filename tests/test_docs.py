@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from docs.write_commands import PAGE, page
+from scripts.write_commands import PAGE, page
 from muse_cli.store.config import Config
 from tests.project import CHECKOUT
 

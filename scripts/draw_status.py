@@ -1,6 +1,6 @@
 """Draw docs/status.svg from what `muse status` prints in a terminal.
 
-    python -m docs.draw_status
+    python -m scripts.draw_status
 
 The workspace is the English sample in benchmarks/data, at a fixed time, so the picture changes
 only when the screen does. It names no font file and loads nothing.
