@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from muse_cli.memory.directives import EVERYONE, DirectiveCopy
+from muse_cli.memory.directives import EVERYONE, DirectiveCopy, Outcome
 from muse_cli.text.words import fold, short_id, similar, terms, words_key
 
 _MOST_COMPARED = 20
@@ -69,6 +69,20 @@ class Assignment(NamedTuple):
     def body(self) -> str:
         return max((copy.body for copy in self.directive.copies), key=len)
 
+    @property
+    def outcome(self) -> Outcome | None:
+        copies = (one for one in self.directive.copies if one.to == self.role)
+        told = filter(None, (copy.outcome for copy in copies)) if self.state == "done" else ()
+        return max(told, key=lambda outcome: outcome.date, default=None)
+
+    @property
+    def result(self) -> str:
+        return self.outcome.result if self.outcome else ""
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.outcome and self.outcome.failed)
+
     def public(self) -> dict[str, Any]:
         directive = self.directive
         return {
@@ -80,6 +94,8 @@ class Assignment(NamedTuple):
             "line": self.copy.line,
             "role": self.role,
             "sender": directive.sender or None,
+            "result": self.result or None,
+            "failed": self.failed,
         }
 
 
@@ -105,12 +121,23 @@ def assignments_of(
     directives: Iterable[Directive], roles: Collection[str], role: str | None
 ) -> list[Assignment]:
     """The assignments of `role`; with None, everybody's."""
+    asked = roles if role is None else [role] if role in roles else []
     return [
         directive.assignment(receiver)
         for directive in directives
-        for receiver in directive.receivers(roles)
+        for receiver in directive.receivers(asked)
         if role in (None, receiver)
     ]
+
+
+def answers_to(
+    directives: Iterable[Directive], roles: Collection[str], sender: str, since: str
+) -> list[Assignment]:
+    """What `sender` asked for that was reported on from the day `since` on, newest first."""
+    sent = [one for one in directives if one.sender == sender]
+    told = [(one.outcome.date, one) for one in assignments_of(sent, roles, None) if one.outcome]
+    told.sort(key=lambda pair: pair[0])
+    return [assignment for date, assignment in reversed(told) if date >= since]
 
 
 def _tell_apart(group: list[DirectiveCopy]) -> list[list[DirectiveCopy]]:

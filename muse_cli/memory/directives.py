@@ -30,7 +30,7 @@ _ROUTE = lazy(
     rf"(?P<targets>{_NAME}(?:[/／]{_NAME})?(?:\s?[,+&、，]\s?{_NAME}(?:[/／]{_NAME})?){{0,9}})"
 )
 _IS_ID = lazy(_ID)
-_LEADING_ID = lazy(rf"[\W_]{{0,8}}({_ID})(?![A-Za-z0-9])")
+_LEADING_ID = lazy(rf"[\W_]{{0,8}}({_ID})(?![A-Za-z0-9]|\.\d)")  # v2.17 is a version
 _MARK_FIRST = lazy(r"[\s*_]*+(?:(?i:status|state|状态)[*\s]*+[:：][*\s]*+)?[✅🟡]")
 _BOLD = lazy(r"\*\*(.+?)\*\*")
 _ABOUT_DIRECTIVES = lazy(r"(?i)directive|指令|📡")
@@ -46,7 +46,19 @@ _SENTENCE_GOES_ON = lazy(r"[*\s]*+\w")
 _NOISE = lazy(
     r"[📡🟡✅*\ufe0f]|<!--.{0,200}?-->|[(（][\d/:\s-]{3,20}[)）]|通知|\(received(?:, done)?\)"
 )
+_OUTCOME = lazy(
+    r"(?m)^[>\s]{0,8}(?P<word>Result|Failed) \([^\n]{1,80}?, (?P<date>\d{4}-\d\d-\d\d)\):? ?"
+    r"(?P<text>.*)"
+)
 _TRIMMED = " :：—–-|,"
+
+
+class Outcome(NamedTuple):
+    """What the receiver reported on closing a directive."""
+
+    result: str
+    failed: bool
+    date: str
 
 
 class DirectiveCopy(NamedTuple):
@@ -71,6 +83,15 @@ class DirectiveCopy(NamedTuple):
     @property
     def waits(self) -> bool:
         return self.state in ("pending", "received")
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The last that its body tells of. A copy that was opened again has none."""
+        found = [] if self.waits else _OUTCOME.findall(self.body)
+        if not found:
+            return None
+        word, date, text = found[-1]
+        return Outcome(text.strip(), word == "Failed", date)
 
 
 def read_copies(
