@@ -2,12 +2,13 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from muse_cli.errors import MuseError
+from muse_cli.store.local import remove_local
 from muse_cli.store.locks import PATIENCE_SECONDS, locked
 from muse_cli.store.reading import MAX_FILE_BYTES, MAX_FILE_LINES, decode, read_bytes
 from muse_cli.store.workspace import Workspace
@@ -42,6 +43,11 @@ class _File:
         self.text = self.form.text
         self.mode: int | None = None
         self.move = ""  # the diff, where this is either end of a move
+        self.old_mode: int | None = None
+        self.has_other_names = False
+        with suppress(OSError):
+            status = os.stat(target)
+            self.old_mode, self.has_other_names = stat.S_IMODE(status.st_mode), status.st_nlink > 1
 
     @property
     def place(self) -> Path:
@@ -58,6 +64,7 @@ class Draft:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self.adopted: dict[str, bool] = {}  # each path, and whether it may be anywhere
         self._targets: dict[str, Path] = {}
         self._files: dict[Path, _File] = {}
         self._edited: dict[_File, None] = {}  # an ordered set
@@ -65,6 +72,7 @@ class Draft:
     def adopt(self, path: str, *, anywhere: bool = False) -> None:
         """Allow a file that is not Markdown. `anywhere` is for paths that no clone controls."""
         link = self._workspace.locate(path)
+        self.adopted[path] = anywhere
         self._targets[path] = (
             Path(os.path.realpath(link)) if anywhere else self._workspace.check_same_kind(link)
         )
@@ -75,6 +83,9 @@ class Draft:
     def read(self, path: str) -> str:
         """The file's text with this draft's edits; empty if there is no file."""
         return self._file(path).text
+
+    def read_bytes(self, path: str) -> bytes | None:
+        return self._file(path).new
 
     def memory_file(self, path: str) -> "MemoryFile":
         """Read afresh, since the index's line numbers may be an edit behind."""
@@ -96,6 +107,13 @@ class Draft:
         file.mode = mode or file.mode
         self._set(file, text, data)
 
+    def restore(self, path: str, data: bytes | None, mode: int | None) -> None:
+        """Exact bytes that the file once had. `mode` serves if it has gone since."""
+        file = self._file(path)
+        file.form = decode(data or b"", path)
+        file.mode = mode if file.old is None else None
+        self._set(file, file.form.text, data)
+
     def delete(self, path: str) -> None:
         self._set(self._file(path), "", None)
 
@@ -104,8 +122,7 @@ class Draft:
         old, new = self._file(source), self._file(destination)
         new.form = old.form
         old.move, new.move = f"rename from {source}", f"rename to {destination}"
-        with suppress(FileNotFoundError):
-            new.mode = stat.S_IMODE(os.stat(old.target).st_mode)
+        new.mode = old.old_mode
         self._set(new, old.text, old.new)
         self.delete(source)
 
@@ -114,6 +131,10 @@ class Draft:
 
     def _set(self, file: _File, text: str, data: bytes | None) -> None:
         if data != file.new:
+            if file.has_other_names and not file.move:
+                # A write is whole because it is a rename, and a rename parts the names.
+                message = f"{file.name} is a hard link, whose other name would keep the old text"
+                raise MuseError("hard-link", message, "Make one of the names a symbolic link.")
             self._edited.setdefault(file)
         file.text, file.new = text, data
 
@@ -133,16 +154,25 @@ def edit(
     *,
     dry_run: bool = False,
     patience: float = PATIENCE_SECONDS,
+    automatic: bool = False,
+    closes: tuple[str, str] | None = None,
+    purges: bool = False,
+    then: Callable[[Result], None] | None = None,
 ) -> tuple[Result, tuple[Change, ...]]:
     """Run `plan` under the lock and save its edits.
 
     If a hand edit lands meanwhile, `plan` runs again on the files as they then are. As a rule a
     half-done job is first taken back or completed, but where that fails, some of its writes are
     among the files: `plan` must then lose nothing, and it never repeats a finished job.
+
+    `undo` can take the edits back, unless they are `automatic`, as a hook's are. It also reopens
+    the session that the command `closes`, named by its role and host's id. With `purges`, no copy
+    of the old text is kept anywhere. `then` runs last, still under the lock.
     """
     # Here, since commands that mostly read, such as `todo` and `l0 check`, load this module too.
     from muse_cli.store.replacing import EditedMeanwhileError
     from muse_cli.store.saving import finish_interrupted
+    from muse_cli.store.undo_purge import purge_copies
 
     if workspace.config_fault:  # the broken setting may be the one that says where memory lives
         raise workspace.config_fault
@@ -157,7 +187,12 @@ def edit(
                     result = plan(draft)
                     if dry_run:
                         return result, tuple(map(_with_diff, draft.changed()))
-                    _save(workspace, draft.changed(), saved)
+                    with nullcontext() if automatic or purges else _step(workspace, draft, closes):
+                        _save(workspace, draft.changed(), saved)
+                    if purges:
+                        purge_copies(workspace)
+                    if then:
+                        then(result)
                     return result, tuple(saved.values())
     except OSError as error:
         cause = f"cannot write {workspace.relative(error.filename or '.muse')}: {error.strerror}"
@@ -201,7 +236,7 @@ def edit_own_file(
         draft.adopt(path.name, anywhere=True)
         draft.write(path.name, change(draft.read(path.name)))
 
-    return edit(home, plan, dry_run=dry_run)[1]
+    return edit(home, plan, dry_run=dry_run, automatic=True)[1]
 
 
 def _way_out(workspace: Workspace) -> str:
@@ -224,6 +259,33 @@ def _shared_folders(workspace: Workspace) -> list[Path]:
 
 def _has_own_workspace(folder: Path) -> bool:
     return os.path.isdir(folder / ".muse") and not os.path.islink(folder / ".muse")
+
+
+@contextmanager
+def _step(workspace: Workspace, draft: Draft, closes: tuple[str, str] | None) -> Iterator[None]:
+    """Recorded before the files change: after a kill, `undo` must not take an earlier command."""
+    from muse_cli.store.sessions import find_session
+    from muse_cli.store.undo_steps import Versions, drop_old_steps, record
+
+    files = [
+        Versions(one.name, one.old, one.new, one.old_mode, one.name not in draft.adopted)
+        for one in draft.changed()
+    ]
+    session = find_session(workspace, *closes) if closes else None
+    if not (files or (session and session.is_open)):
+        yield
+        return
+    # Such a command, like `install git`, does more than its draft knows of.
+    is_final = any(draft.adopted.get(one.path) for one in files)
+    name = record(workspace, files, is_final=is_final, closed=closes and (*closes, session))
+    written = len(workspace.written)
+    try:
+        yield
+    except BaseException:
+        if len(workspace.written) == written:
+            remove_local(workspace, name)
+        raise
+    drop_old_steps(workspace)
 
 
 def _save(workspace: Workspace, files: list[_File], saved: dict[str, Change]) -> None:

@@ -106,12 +106,12 @@ def finish_interrupted(workspace: Workspace) -> None:
 
 def _write_journal(workspace: Workspace, writes: Sequence[Write]) -> None:
     records = [(one.name, str(one.target), _digest(one.old), _digest(one.new)) for one in writes]
-    save_json(workspace, _JOURNAL, [_stamp(workspace), records])
+    save_json(workspace, _JOURNAL, [local_stamp(workspace), records])
 
 
 def _pending(workspace: Workspace) -> list[tuple[Write, Path | None]]:
     """The rest of the job; nothing if it had not begun, or if any of its files has moved on."""
-    stored, stamp = load_json(workspace, _JOURNAL), _stamp(workspace)
+    stored, stamp = load_json(workspace, _JOURNAL), local_stamp(workspace)
     if not (stamp and isinstance(stored, list) and stored[:1] == [stamp]):
         return []
     pending = []
@@ -128,8 +128,8 @@ def _pending(workspace: Workspace) -> list[tuple[Write, Path | None]]:
     return pending if len(pending) < len(stored[1]) else []
 
 
-def _stamp(workspace: Workspace) -> int:
-    """No clone can know it, so a journal that came with one is never carried out."""
+def local_stamp(workspace: Workspace) -> int:
+    """No clone can know it, so a journal or a history that came with one is never believed."""
     try:
         return signature(os.lstat(workspace.root / LOCAL / ".gitignore"))
     except OSError:
