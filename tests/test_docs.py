@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from scripts.write_commands import PAGE, page
 from muse_cli.store.config import Config
+from scripts.write_commands import PAGE, page
 from tests.project import CHECKOUT
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]

@@ -10,8 +10,9 @@ from muse_cli.markdown.fences import fenced, split_fences
 from muse_cli.markdown.typed import is_label
 from muse_cli.memory.entry_format import SECTION_TITLES
 from muse_cli.memory.headings import date_in, is_only_topic, priority_in, role_tag, topic_of, walk
+from muse_cli.memory.kinds import OPEN_STATES
 from muse_cli.memory.marks import strip_marks
-from muse_cli.memory.spans import OPEN_STATES, own_state
+from muse_cli.memory.spans import own_state
 from muse_cli.text.lines import trim_blank
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import shorten

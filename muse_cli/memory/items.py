@@ -10,9 +10,10 @@ from muse_cli.memory.headings import (
     priority_in,
     role_tag,
 )
+from muse_cli.memory.kinds import OPEN_STATES, Kind, State
 from muse_cli.memory.marks import is_placeholder, strip_marks
 from muse_cli.memory.source import Source
-from muse_cli.memory.spans import OPEN_STATES, Kind, Span, State
+from muse_cli.memory.spans import Span
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable
 from muse_cli.text.words import short_id, words_key

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 from muse_cli.markdown.typed import is_label
 from muse_cli.memory.headings import Context, date_in, role_tag, topic_of
+from muse_cli.memory.kinds import STATEMENT_KINDS, VOID_STATES
 from muse_cli.memory.markers import without_bookkeeping
 from muse_cli.memory.memory_file import MemoryFile
 from muse_cli.memory.passage import HEADING_BREAK, Passage
-from muse_cli.memory.spans import STATEMENT_KINDS, VOID_STATES, Span
+from muse_cli.memory.spans import Span
 from muse_cli.text.lines import split_lines
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable, shorten

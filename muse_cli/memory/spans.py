@@ -4,13 +4,14 @@ Items, statements, entries, passages and the merge all read spans, and so they a
 """
 
 from collections.abc import Collection
-from enum import StrEnum
 from typing import NamedTuple
 
 from muse_cli.markdown.blocks import Block, Document
 from muse_cli.markdown.document import parse
 from muse_cli.markdown.typed import is_label
+from muse_cli.memory.claims import read_claim
 from muse_cli.memory.headings import Context, is_only_topic, topic_of, walk
+from muse_cli.memory.kinds import OPEN_STATES, VOID_STATES, Kind, State
 from muse_cli.memory.markers import has_marker
 from muse_cli.memory.marks import (
     LEADING_BOX,
@@ -24,46 +25,10 @@ from muse_cli.memory.state_words import is_legend, names_a_state
 from muse_cli.text.patterns import lazy
 from muse_cli.text.words import words_key
 
-
-class Kind(StrEnum):
-    TEXT = ""
-    TASK = "task"
-    STEP = "next"  # a plain bullet among a log's next steps
-    DECISION = "decision"
-    REJECTED = "rejected"
-    ISSUE = "issue"
-
-
-class State(StrEnum):
-    NONE = ""
-    OPEN = "open"
-    STARTED = "started"
-    CLOSED = "closed"
-    DROPPED = "dropped"
-    SUPERSEDED = "superseded"
-    REPLACED = "replaced"  # kept in a log when it left a role file
-
-
-STATEMENT_KINDS = (Kind.DECISION, Kind.REJECTED, Kind.ISSUE)
-OPEN_STATES = (State.OPEN, State.STARTED)
-VOID_STATES = (State.DROPPED, State.SUPERSEDED, State.REPLACED)
-
 _LABELLED = lazy(
     r"([^:：]{0,24}?(?:[Nn]ext [Ss]teps?|Next|TODO|下一步|待办|次のステップ|다음 단계)\**)"
     r"[:：]\**+ ?(\S.*)"
 )
-_FAILURE = lazy(
-    r"^(?:❌|🐛|⚠)|\b\w{2,40}(?:Error|Exception)\b|(?i:\b(?:failed"
-    r"|fails|crashed|timed out|broke)\b)"
-    r"|\b(?:ERROR|FATAL|EPERM|EACCES|ENOENT|ENOSPC|ECONN[A-Z]{4,7}|ETIMEDOUT|EADDRINUSE)\b"
-    r"|报错|失败|崩溃|失敗|실패|(?i:\bсбой|\bупал)"
-)
-_MENDED = lazy(
-    r"(?i)^\W*(?:\[[ x/]\]|fix|resolved|修复|修正|исправ)|✅|\b(?:0|no|none|never) fail"
-    r"|(?:无|未|没有?|不再)(?:报错|失败|崩溃)"
-)
-_INLINE_LABEL = lazy(r"(.{2,30}?)(?:[:：]\*{0,2}|\]) ?(.{4,})")
-_DECIDES = lazy(r"(?i)\W{0,6}(?:(?:we |i )?decided\b|决定)")
 
 
 class Span(NamedTuple):
@@ -87,7 +52,7 @@ def read_spans(document: Document, roles: Collection[str], *, is_diary: bool = F
             work = block.text if state else ""
         if state in OPEN_STATES and (context.ignored or has_marker(block.text, "ignore")):
             kind, state, work = Kind.TEXT, State.NONE, ""
-        stated, claim = _stated(block, context, struck or block.text)
+        stated, claim = read_claim(block, context, struck or block.text)
         above = spans[block.parent].state if block.parent >= 0 else State.NONE
         if struck:
             state = _why_struck(block.text)
@@ -173,25 +138,3 @@ def _labels_itself(text: str) -> bool:
     """As in "**Next steps**: fix login", and not in "Remaining: 3 hours"."""
     found = _LABELLED.match(text)
     return bool(found and topic_of(found[1]) == "next" and not is_placeholder(words_key(found[2])))
-
-
-def _stated(block: Block, context: Context, text: str) -> tuple[Kind, str]:
-    """The kind of statement that a block makes, if any, and its words."""
-    if block.kind not in ("item", "line") or context.ignored:
-        return Kind.TEXT, ""
-    is_listed = context.topic in STATEMENT_KINDS
-    # Under "Decisions", a bullet all in bold is a decision, not a label.
-    if is_label(text) and not (is_listed and block.kind == "item" and not is_only_topic(text)):
-        return Kind.TEXT, ""
-    if is_listed:
-        is_own = block.level == context.depth if block.kind == "item" else not block.level
-        return (Kind(context.topic), text) if is_own else (Kind.TEXT, "")
-    labelled = _INLINE_LABEL.match(text)
-    if labelled and (topic := topic_of(labelled[1])) in STATEMENT_KINDS:
-        return Kind(topic), labelled[2].strip("* ")
-    if context.topic in ("", "notes"):
-        if _DECIDES.match(text):
-            return Kind.DECISION, text
-        if _FAILURE.search(text) and not _MENDED.search(text):
-            return Kind.ISSUE, text.lstrip("❌🐛⚠\ufe0f ")
-    return Kind.TEXT, ""

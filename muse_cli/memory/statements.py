@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from muse_cli.memory.headings import Context, heading_role, is_only_topic, priority_in
+from muse_cli.memory.kinds import VOID_STATES
 from muse_cli.memory.marks import is_placeholder
 from muse_cli.memory.source import Source
-from muse_cli.memory.spans import VOID_STATES, Span
+from muse_cli.memory.spans import Span
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable, shorten
 from muse_cli.text.words import short_id, words_key

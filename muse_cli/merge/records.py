@@ -1,6 +1,7 @@
 """Records, such as items and directives, whose state merges apart from their words."""
 
-from muse_cli.memory.spans import OPEN_STATES, line_state
+from muse_cli.memory.kinds import OPEN_STATES
+from muse_cli.memory.spans import line_state
 from muse_cli.memory.state_words import state_in
 from muse_cli.text.patterns import lazy
 from muse_cli.text.words import similar, terms, words_key

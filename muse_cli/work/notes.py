@@ -8,8 +8,8 @@ from muse_cli.markdown.document import append_lines
 from muse_cli.memory.entry_format import written_sections
 from muse_cli.memory.escaping import prose_lines
 from muse_cli.memory.item_edits import strike
+from muse_cli.memory.kinds import STATEMENT_KINDS
 from muse_cli.memory.lessons import LESSON_KINDS, Lesson, lesson_line, read_lessons
-from muse_cli.memory.spans import STATEMENT_KINDS
 from muse_cli.memory.statements import Statement, statement_id
 from muse_cli.store.drafts import Change, Draft, edit
 from muse_cli.store.index.catalog import Catalog

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from muse_cli.memory.kinds import OPEN_STATES
 from muse_cli.memory.markers import has_marker, without_bookkeeping
 from muse_cli.memory.pieces import Piece
-from muse_cli.memory.spans import OPEN_STATES, line_state
+from muse_cli.memory.spans import line_state
 from muse_cli.text.patterns import lazy
 
 _LEAD = lazy(r"^\s*(?:#{1,6}|[-*+]|\d{1,3}[.)])\s+")
