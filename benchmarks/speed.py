@@ -1,8 +1,8 @@
 """How fast muse is, and how much its brief keeps, on synthetic workspaces. `make bench` runs it.
 
-    python -m benchmarks.speed [--logs 100 1000 10000] [--runs 15] [--peers] [--only briefs]
+    python -m benchmarks.speed [--logs 100 1000 10000] [--runs 15] [--release MUSE] [--peers]
 
-It times the `muse` that is installed beside this Python.
+It times the `muse` that is installed beside this Python, and in turn with it an earlier release.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import peers
-from benchmarks.timing import Job, report, run
+from benchmarks.timing import Job, Subject, compare, run
 from benchmarks.workspaces import NOW, generate
 
 MUSE = str(Path(sys.executable).with_name("muse"))
@@ -32,8 +32,8 @@ PROMPTS = {
 _SMALL_SIZES = (2, 10)
 
 
-def jobs(root: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
-    def payload(session: str, **fields: str) -> str:
+def jobs(muse: str, root: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
+    def payload(session: str, **fields: object) -> str:
         return json.dumps({"session_id": session, "cwd": str(root), **fields})
 
     def prompting(session: str, prompt: str) -> Callable[[int], str]:
@@ -41,7 +41,7 @@ def jobs(root: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
 
     def briefed(session: str) -> Callable[[int], object]:
         """Each prompt is the first of a new conversation, so nothing has been recalled yet."""
-        start = [MUSE, "hook", "claude", "start"]
+        start = [muse, "hook", "claude", "start"]
         return lambda number: run(start, root, environment, payload(f"{session} {number}"))
 
     def clear_caches(_: int) -> None:
@@ -49,22 +49,34 @@ def jobs(root: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
 
     def new_session(_: int) -> None:
         time.sleep(0.05)  # a file written within the clock's last tick is read again
-        run([MUSE, "resume", "build"], root, environment)
+        run([muse, "resume", "build"], root, environment)
 
     def edit_a_log(number: int) -> None:
         with open(max(root.glob("memory/*.md")), "a") as log:
             log.write(f"- One more line, number {number}\n")
 
+    def touch_every_file(_: int) -> None:
+        for path in root.glob("memory/*.md"):
+            path.touch()
+        time.sleep(0.05)
+
     builds = 1 if len(os.listdir(root / "memory")) > 1000 else 3
-    search, hook = [MUSE, "search", peers.QUERY], [MUSE, "hook", "claude"]
-    yield Job("first `resume`", [MUSE, "resume"], builds, prepare=clear_caches, expect="Start here")
-    yield Job("first index", search, builds, prepare=clear_caches, expect="memory/")
+    search, hook = [muse, "search", peers.QUERY], [muse, "hook", "claude"]
+    for command, expect in (("resume", "Start here"), ("todo", "P0")):
+        yield Job(
+            f"first `{command}`, as in a fresh clone",
+            [muse, command],
+            builds,
+            prepare=clear_caches,
+            expect=expect,
+        )
+    yield Job("first `search`", search, builds, prepare=clear_caches, expect="memory/")
     for command in ("resume", "todo"):
-        run([MUSE, command], root, environment)
+        run([muse, command], root, environment)
     briefed("warming")(0)
     while (root / ".muse/.local/indexing").exists():  # the hook's background process
         time.sleep(0.1)
-    yield Job("`--version` (Typer alone)", [MUSE, "--version"], runs, expect="muse")
+    yield Job("`--version` (Typer alone)", [muse, "--version"], runs, expect="muse")
     yield Job(
         "`hook … start`",
         [*hook, "start"],
@@ -80,15 +92,17 @@ def jobs(root: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
             prompting(label, prompt),
             briefed(label),
         )
-    yield Job("`resume`", [MUSE, "resume", "build"], runs, expect="Start here")
-    yield Job("`l0 check`", [MUSE, "l0", "check"], runs, expect="stale")
-    yield Job("`todo`", [MUSE, "todo"], runs, expect="P0")
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": str(root / "src/importer.py")}}
+    yield Job("`hook … edit`", [*hook, "edit"], runs, lambda _: payload("s0", **edit))
+    yield Job("`resume`", [muse, "resume", "build"], runs, expect="Start here")
+    yield Job("`l0 check`", [muse, "l0", "check"], runs, expect="stale")
+    yield Job("`todo`", [muse, "todo"], runs, expect="P0")
     yield Job("`search`", search, runs, expect="memory/")
-    yield Job("`ask`", [MUSE, "ask", QUESTION], runs)
+    yield Job("`ask`", [muse, "ask", QUESTION], runs)
     yield Job("`search` just after an edit", search, runs, prepare=edit_a_log, expect="memory/")
     yield Job(
         "`resume` just after an edit",
-        [MUSE, "resume"],
+        [muse, "resume"],
         runs,
         prepare=edit_a_log,
         expect="Start here",
@@ -100,7 +114,14 @@ def jobs(root: Path, environment: dict[str, str], runs: int) -> Iterator[Job]:
         prompting("a search", PROMPTS["a search"]),
         edit_a_log,
     )
-    bye = [MUSE, "bye", "build", "-m", "Tuned it", "--done", "Profiled", "--next", "Tune again"]
+    yield Job(
+        "`resume` after every file was touched",
+        [muse, "resume"],
+        runs,
+        prepare=touch_every_file,
+        expect="Start here",
+    )
+    bye = [muse, "bye", "build", "-m", "Tuned it", "--done", "Profiled", "--next", "Tune again"]
     yield Job("`bye`", bye, runs, prepare=new_session, expect="Saved")
 
 
@@ -111,6 +132,7 @@ def main() -> None:
     parser.add_argument(
         "--peers", action="store_true", help="also qmd and basic-memory, at 1,000 logs"
     )
+    parser.add_argument("--release", help="the `muse` of an earlier release, to time beside this")
     parser.add_argument("--only", choices=["speed", "briefs"])
     options = parser.parse_args()
     # Generated elsewhere: a child's peak memory starts from its parent's.
@@ -118,11 +140,18 @@ def main() -> None:
         scratch = Path(name)
         environment = {"PATH": os.environ["PATH"], "HOME": name, "LANG": "C.UTF-8", "MUSE_NOW": NOW}
         for logs in options.logs if options.only != "briefs" else ():
-            root = scratch / f"speed-{logs}"
-            pool.apply(generate, (root, logs))
-            print(f"\n| {logs:,} logs | Ratio | Time | Peak memory |\n|---|---|---|---|")
-            for job in jobs(root, environment, options.runs):
-                report(job, root, environment)
+            programs = [MUSE, *([os.path.abspath(options.release)] if options.release else [])]
+            roots = [scratch / f"speed-{logs}-{number}" for number in range(len(programs))]
+            pool.starmap(generate, [(root, logs) for root in roots])
+            titles = [f"{logs:,} logs", *["Ratio", "Release"][: len(roots)], "Time", "Peak memory"]
+            print(f"\n| {' | '.join(titles)} |\n{'|---' * len(titles)}|")
+            each = (
+                jobs(muse, root, environment, options.runs)
+                for muse, root in zip(programs, roots, strict=True)
+            )
+            for alike in zip(*each, strict=True):
+                compare(list(map(Subject, alike, roots)), environment)
+            root = roots[0]
             peers.time_grep(root, environment, options.runs)
             if options.peers and logs == 1000:
                 peers.time_peers(root, scratch, options.runs)

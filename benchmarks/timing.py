@@ -49,22 +49,41 @@ def run(
     return Run(time.perf_counter() - started, usage.ru_maxrss / unit, output)
 
 
+class Subject(NamedTuple):
+    """One job, in one workspace."""
+
+    job: Job
+    folder: Path
+
+
 def report(job: Job, folder: Path, environment: Mapping[str, str]) -> None:
-    """Print the median ratio. A pair shares its moment, so a busy machine slows both."""
-    ratios, results = [], []
-    for number in range(job.runs):
-        job.prepare(number)
-        bare = median(
-            run([sys.executable, "-c", "pass"], folder, environment).seconds for _ in range(3)
-        )
-        result = run(job.command, folder, environment, job.stdin(number))
-        if job.expect not in result.output:
-            raise SystemExit(f"{job.label} did not print {job.expect!r}:\n{result.output}")
-        ratios.append(result.seconds / bare)
-        results.append(result)
+    compare([Subject(job, folder)], environment)
+
+
+def compare(subjects: Sequence[Subject], environment: Mapping[str, str]) -> None:
+    """Print each one's median ratio, then the first one's time and memory.
+
+    They take turns, each beside a bare Python of the same moment, so a busy machine slows all.
+    """
+    first = subjects[0].job
+    rounds = [
+        [_paired(one, number, environment) for one in subjects] for number in range(first.runs)
+    ]
+    ratios = (median(ratio for ratio, _ in column) for column in zip(*rounds, strict=True))
+    results = [result for (_, result), *_ in rounds]
     milliseconds = 1000 * median(result.seconds for result in results)
     peak = max(result.mebibytes for result in results)
-    print(
-        f"| {job.label} | {median(ratios):,.1f}× | {milliseconds:,.0f} ms | {peak:.0f} MiB |",
-        flush=True,
+    cells = " | ".join(f"{ratio:,.1f}×" for ratio in ratios)
+    print(f"| {first.label} | {cells} | {milliseconds:,.0f} ms | {peak:.0f} MiB |", flush=True)
+
+
+def _paired(subject: Subject, number: int, environment: Mapping[str, str]) -> tuple[float, Run]:
+    job, folder = subject
+    job.prepare(number)
+    bare = median(
+        run([sys.executable, "-c", "pass"], folder, environment).seconds for _ in range(3)
     )
+    result = run(job.command, folder, environment, job.stdin(number))
+    if job.expect not in result.output:
+        raise SystemExit(f"{job.label} did not print {job.expect!r}:\n{result.output}")
+    return result.seconds / bare, result
