@@ -1,8 +1,8 @@
 PYTHON ?= python3
-BIN := .venv/bin
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := .venv/.ready
 
-.PHONY: brief test lint bench hosts docs faults fuzz transcripts
+.PHONY: brief test lint bench hosts docs faults fuzz transcripts wine
 
 brief: $(READY)  ## Print the brief of this repository's own workspace
 	@$(BIN)/muse resume build
@@ -16,11 +16,15 @@ lint: $(READY)  ## Style, types and layers
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+RELEASE ?= b543497
+
 # In an installation of its own: an editable one slows the bare Python that it is compared with.
-bench: $(READY)  ## Speed and brief size; ARGS=--peers adds qmd and basic-memory
+bench: $(READY)  ## Speed and brief size, beside the last release; ARGS=--peers adds qmd and basic-memory
 	@$(PYTHON) -m venv .venv/bench
 	@.venv/bench/bin/pip install --quiet . rs-bpe >&2
-	@.venv/bench/bin/python -m benchmarks.speed $(ARGS)
+	@$(PYTHON) -m venv .venv/release
+	@.venv/release/bin/pip install --quiet --force-reinstall "git+file://$(CURDIR)@$(RELEASE)" >&2
+	@.venv/bench/bin/python -m benchmarks.speed --release .venv/release/bin/muse $(ARGS)
 
 $(READY): pyproject.toml
 	@$(PYTHON) -m venv .venv
@@ -35,8 +39,8 @@ hosts: $(READY)  ## Drive the real Codex, Gemini CLI and OpenCode against a mock
 	HOST_PACKAGES=$(HOST_PACKAGES) unshare --map-root-user --net $(BIN)/pytest -v tests/real_hosts/proof.py
 
 docs: $(READY)  ## Regenerate the command reference and the picture of `status`
-	$(BIN)/python -m docs.write_commands
-	$(BIN)/python -m docs.draw_status
+	$(BIN)/python -m scripts.write_commands
+	$(BIN)/python -m scripts.draw_status
 
 faults: $(READY)  ## Every fault at every write step of every writing command, and types for Windows
 	ALL_FAULTS=1 $(BIN)/pytest -q -n auto tests/safety
@@ -47,3 +51,6 @@ fuzz: $(READY)  ## Random Markdown against the parsers and edits, and a hunt for
 
 transcripts: $(READY)  ## Rewrite the golden transcripts; then read their diff
 	REWRITE_TRANSCRIPTS=1 $(BIN)/pytest -q tests/promises/test_transcripts.py
+
+wine: $(READY)  ## Run tests on Windows' Python under Wine; ARGS names them
+	scripts/wine.sh $(ARGS)
