@@ -107,6 +107,20 @@ _LEGEND = lazy(
     r"(?:(?:status|state|mark|icon|emoji|symbol) )?legend|легенда|(?:условные )?обозначения|범례"
     r"|(?:状态|标记)?(?:图例|圖例|凡例)(?:说明)?|(?:标记|符号)说明"
 )
+# Words that say when or how something was written down, and not what it is about.
+_OCCASION = lazy(
+    r"\[[^\]]{1,40}\]|\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)?day|tonight|tomorrow"
+    r"|mon|tues?|wed|thur?s?|fri|sat|sun|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec"
+    r"|morning|afternoon|evening|night|noon|late|later|earlier|early|week|daily|session|sprint"
+    r"|january|february|march|april|may|june|july|august|september|october|november|december"
+    r"|work|logs?|notes?|memory|journal|entry|handoff|updates?|tasks?|items?|plans?|progress"
+    r"|carried|carry|over|forward|continued|again|still|open|other|more|new|old|end|wrap|up"
+    r"|high|medium|low|priority|priorities|urgent|p[0-3]|[ap]m|utc|gmt|[a-z]{1,2}[sd]t"
+    r"|the|this|last|next|of|for|from|and|s"
+    r"|сегодня|завтра|вчера|утро|день|вечер|сессия|задачи|работа|планы?|заметки|дневник)\b"
+    r"|[今明昨本][日天]|[上下中]午|[早晚][上间]|凌晨|午[前後]|(?:星期|周).|.曜日|[年月日]志?"
+    r"|工作|记录|记忆|任务|会话|计划|[高中低]?优先级|作業|タスク|セッション|ログ|の|오늘|작업"
+)
 _REMARK = lazy(r"\([^()]*\)|[\W_]")
 _MUSE_ENTRY = lazy(r"\[[^\]]{1,40}\] .*\(\d\d:\d\d\)")
 _CLOCK_TIME = lazy(r"\d:\d\d")
@@ -134,6 +148,7 @@ class Context(NamedTuple):
     title: str = ""  # the first-level heading
     headings: tuple[str, ...] = ()  # the others, outermost first
     label: str = ""
+    subject: str = ""  # the nearest of those that says what the text is about, as "Billing" does
 
 
 def _title_words(title: str) -> str:
@@ -158,6 +173,19 @@ def is_only_topic(title: str) -> bool:
     words = _title_words(title)
     found = _TOPIC.match(words)
     return bool(found and not _REMARK.sub("", words[found.end(found.lastgroup or 0) :]))
+
+
+@lru_cache(maxsize=4096)
+def subject_in(title: str) -> str:
+    """What a heading is about: nothing, for "Next steps", "Tuesday" or "Session 2 (14:05)"."""
+    title = _EMPHASIS.sub("", title[:200]).strip(":： ")
+    if _MUSE_ENTRY.fullmatch(title):
+        return ""
+    words = _title_words(title)
+    if found := _TOPIC.match(words):
+        words = _REMARK.sub(" ", words[found.end(found.lastgroup or 0) :])
+        words = "" if _TOPIC.match(words.strip().removeprefix("and ")) else words
+    return title if any(map(str.isalpha, _OCCASION.sub("", words))) else ""
 
 
 def is_legend_title(title: str) -> bool:
@@ -275,6 +303,7 @@ def _under(outer: Context, title: str, depth: int, *, is_heading: bool = True) -
         topic=topic or outer.topic,
         depth=depth,
         label="" if is_heading else title,
+        subject=subject_in(title) or outer.subject,
         priority=outer.priority if priority is None else priority,
         date=date_in(title) or outer.date,
         checklist=outer.checklist or is_checklist(title),

@@ -27,6 +27,11 @@ class Item(NamedTuple):
     hint_path: str  # the line which suggests that it is done
     hint_line: int
     hint_text: str
+    state: str = "open"  # or waiting
+    waits_on: str = ""  # an item's id, or words
+    until: str = ""  # the day on which it stops waiting
+    parent: str = ""  # the id of the open item that it stands under
+    subject: str = ""  # the words of the item or heading that it stands under
 
     @property
     def maybe_done(self) -> bool:
@@ -48,6 +53,11 @@ class Item(NamedTuple):
             "path": self.path,
             "line": self.line,
             "date": self.date or None,
+            "state": self.state,
+            "waits_on": self.waits_on or None,
+            "until": self.until or None,
+            "parent": self.parent or None,
+            "subject": self.subject or None,
             "maybe_done": self.maybe_done,
             "suggested_by": hint if self.maybe_done else None,
         }

@@ -9,7 +9,7 @@ from muse_cli.text.patterns import lazy
 from muse_cli.text.stems import stem
 
 _ASIDE = lazy(
-    r"<!--.{0,200}?-->|\((?:dropped|superseded by)\b[^|]{0,400}\)"
+    r"(?i)<!--.{0,200}?-->|\((?:dropped|superseded by)\b[^|]{0,400}\)"
     r"|(?<![a-z0-9])p[0-3](?![a-z0-9])=?"
 )
 # \w leaves out the combining vowels of Indic scripts and Thai.
@@ -17,6 +17,14 @@ _NOT_WORD = lazy(r"(?:[^\w\u0300-\u1fff<>=+#−]|_)+")
 _MINUS = lazy(r"(?<=[ (=])-(?=\d)")
 _SPACE_BY_CJK = lazy(r" (?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f]) ")
 _TERM = lazy(r"[^\x00-\u2e7f]+|[!-\u2e7f]+")
+_PAIRED_EMPHASIS = lazy(
+    r"(?<![A-Za-z0-9*_])(\*{1,3}|_{1,3})(?=[^\s*_])(.{1,400}?)\1(?![A-Za-z0-9])"
+)
+_NO_MEANING = lazy(
+    r"\*\*|~~|\\(?=[!-/:-@\[-`{-~])|[\"“”„«»‘’'、。「」『』【】—–…()\[\]]|(?<=[^\W\d]{2})-(?=[^\W\d])"
+    r"|[\u200b-\u200d\ufe0f\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
+    r"|[,;:!?.](?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f])[,;:!?]"
+)
 _FILLER = frozenset(
     {"a", "an", "the", "to", "of", "for", "in", "on", "and", "or", "is", "it", "with", "at", "by"}
 )
@@ -32,10 +40,14 @@ Member = TypeVar("Member")
 
 def fold(name: str) -> str:
     """A name without case, width or the way that its accents were composed."""
-    if len(name) <= _FOLDED_AT_ONCE:
-        return unicodedata.normalize("NFKC", name).casefold()
-    starts = range(0, len(name), _FOLDED_AT_ONCE)
-    return "".join(fold(name[start : start + _FOLDED_AT_ONCE]) for start in starts)
+    return _normalised(name).casefold()
+
+
+def _normalised(text: str) -> str:
+    if len(text) <= _FOLDED_AT_ONCE:
+        return unicodedata.normalize("NFKC", text)
+    starts = range(0, len(text), _FOLDED_AT_ONCE)
+    return "".join(_normalised(text[start : start + _FOLDED_AT_ONCE]) for start in starts)
 
 
 def words_key(text: str) -> str:
@@ -47,6 +59,26 @@ def words_key(text: str) -> str:
     if not key.isascii():
         key = _SPACE_BY_CJK.sub("", key)
     return key
+
+
+def exact_key(text: str, *, every_case: bool = False) -> str:
+    """As `words_key`, but with the signs and the case that can carry meaning.
+
+    "1.5" is not "1-5", nor "$9" "€9", nor "-d" "-D". Case counts in code, flags, paths and units;
+    with `every_case`, in all but a word's first letter. Emphasis and a sentence's stops never do.
+    """
+    plain = _PAIRED_EMPHASIS.sub(r"\2", _ASIDE.sub(" ", _normalised(text)))
+    words: list[str] = []
+    for index, part in enumerate(plain.split("`")):
+        for token in _TERM.findall(_NO_MEANING.sub(" ", part)):
+            word = token.rstrip(",;:!?.") or (token if index % 2 else "")
+            is_unit = len(word) < 5 and bool(words) and words[-1][-1].isdigit()
+            if not index % 2 and word.isalpha() and not is_unit:
+                word = word[0].lower() + word[1:] if every_case else word.casefold()
+            if word.strip("-|") or word == "--":
+                words.append(word)
+    key = " ".join(words)
+    return key if key.isascii() else _SPACE_BY_CJK.sub("", key)
 
 
 def short_id(*parts: str) -> str:
