@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple
 
+from muse_cli.errors import MuseError
 from muse_cli.handoff.commit import COMMIT_PREFIX, commit_session
 from muse_cli.handoff.fields import Handoff
+from muse_cli.handoff.hints import name_likely_items, warn_of_another_open_role
 from muse_cli.handoff.l0_refresh import Work, refresh_l0
 from muse_cli.memory.checkpoints import drop_checkpoint
 from muse_cli.memory.entries import KEPT_MARK, Entry
@@ -25,6 +27,7 @@ from muse_cli.store.host_session import host_session_id
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import choose_role
 from muse_cli.store.workspace import Workspace
+from muse_cli.text.lines import first_invalid_line
 from muse_cli.text.safe import one_line
 from muse_cli.text.secrets import mask_secrets
 from muse_cli.text.tokens import estimate_tokens
@@ -40,6 +43,8 @@ from muse_cli.work.writing import (
     new_text,
     work_record,
 )
+
+_FILE_FAULTS = ("too-large", "bad-encoding", "hard-link", "unreadable")
 
 
 class ClosedSession(NamedTuple):
@@ -88,8 +93,8 @@ def bye(
     host_id = host_session_id() if host_id is None else host_id
     role = choose_role(workspace, role, now, writing=True, host_id=host_id)
     handoff = handoff.map_text(lambda text: new_text(workspace, text)).without_placeholders()
-    if any(line.lstrip("-*+ ").startswith("\\[") for line in prose_lines(handoff.state or "")):
-        workspace.warn("box", "a checkbox in the state is only text. To open an item, use --next.")
+    handoff = handoff.with_state_boxes_as_work()
+    warn_of_another_open_role(workspace, role, host_id, now)
     git = Git(workspace)
     git.prefetch()
     session = sessions.find_session(workspace, role, host_id)
@@ -103,7 +108,20 @@ def bye(
                 touched.update(closing.item_paths())
             return closed
 
-    closed, changes = edit(workspace, plan, dry_run=dry_run)
+    def plan_log_alone(draft: Draft) -> ClosedSession:
+        with Catalog(workspace) as catalog:
+            alone = handoff.for_log_alone()
+            return _Closing(catalog, draft, git, role, now, alone, session).write_log_alone()
+
+    save = partial(edit, workspace, dry_run=dry_run, closes=(role, host_id))
+    try:
+        closed, changes = save(plan)
+    except MuseError as fault:
+        if fault.code not in _FILE_FAULTS:
+            raise
+        # A file that cannot be changed must not cost the session its handoff.
+        closed, changes = save(plan_log_alone)
+        workspace.warn(fault.code, f"{fault.message}, so only the log was written. {fault.hint}")
     closed = closed._replace(changes=changes)
     if not dry_run:
         if commit:
@@ -148,6 +166,7 @@ class _Closing:
         self.session = session
         self.role_path = self.workspace.roles[role]
         self.done = [resolve_done(catalog, role, text) for text in handoff.done]
+        name_likely_items(catalog, role, [one.words for one in self.done if not one.item])
         self.next_keys = {item_key(text, self.workspace.roles): text for text in handoff.next}
         self.closing = [
             one.item for one in self.done if one.item and one.item[1] not in self.next_keys
@@ -161,6 +180,10 @@ class _Closing:
 
     def write(self) -> ClosedSession:
         draft, path = self.draft, self.role_path
+        if line := first_invalid_line(draft.read(path)):  # before its words are copied
+            raise MuseError(
+                "bad-encoding", f"{path}:{line} is not valid UTF-8", "Save it as UTF-8."
+            )
         before = read_l0(draft.read(path))
         words, kept_words = self.new_l0(before.text if before else None)
         kept = kept_l0_lines(kept_words)
@@ -199,6 +222,13 @@ class _Closing:
             archive_due=self.is_archive_due(tokens),
             old_logs_due=are_many_out_of_use(self.catalog, self.now.date(), self.git.branch),
         )
+
+    def write_log_alone(self) -> ClosedSession:
+        mark = self.mark()
+        earlier = self.earlier_try(mark)
+        place = (earlier.path, earlier.line) if earlier else self.write_entry(mark, [])
+        path, line = place or (None, None)
+        return ClosedSession(self.role, path, line, earlier is not None, [], None, None, 0)
 
     def owner_of(self, text: str) -> str:
         return role_tag(text, self.workspace.roles)[0] or self.role

@@ -66,6 +66,25 @@ class Handoff(NamedTuple):
             next=filled(self.next),
         )
 
+    def with_state_boxes_as_work(self) -> "Handoff":
+        """A box typed in the state is an item, as it would be in the role file."""
+        if not self.state:
+            return self
+        from muse_cli.handoff.from_markdown import split_off_boxes
+
+        state, opened, closed = split_off_boxes(parse(self.state))
+        if not (opened or closed):
+            return self
+        return self._replace(
+            state=state or None, next=(*self.next, *opened), done=(*self.done, *closed)
+        )
+
+    def for_log_alone(self) -> "Handoff":
+        """With what was meant for the role file among the notes."""
+        meant = {"Current state": self.state, "Priority": self.priority, "Status": self.status}
+        notes = (f"{label}: {text}" for label, text in meant.items() if text)
+        return self._replace(notes=(*self.notes, *notes), state=None, priority=None, status=None)
+
     def over(self, base: "Handoff") -> "Handoff":
         """Flags add to a file's lists, and replace its single values."""
         merged: list[Any] = []
@@ -81,13 +100,16 @@ def read_handoff(text: str, name: str, roles: Collection[str]) -> Handoff:
     text = _without_fence(text)
     if _JSON_START.match(text) or name.lower().endswith(".json"):
         return _from_json(text, name)
-    from muse_cli.handoff.from_markdown import read_fields
+    from muse_cli.handoff.from_markdown import first_unclosed_line, read_fields
 
     document = parse(text)
     for cause, start, _ in document.unread:
         if cause == "long-line":
             limit = f"{name}:{start + 1} is over the limit of {MAX_LINE_CHARACTERS:,} characters"
             raise MuseError("too-large", limit, "Save long text as a note in memory/.")
+    if line := first_unclosed_line(document):
+        cause = f"{name}:{line} opens a comment or a fence that hides the sections after it"
+        raise MuseError("bad-input", cause, "Close it, and run the same command again.")
     return Handoff(**read_fields(document, roles)).without_placeholders()
 
 

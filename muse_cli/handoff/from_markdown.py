@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from muse_cli.markdown.blocks import Block, Document
+from muse_cli.markdown.document import parse
 from muse_cli.markdown.fences import fenced, split_fences
 from muse_cli.markdown.typed import is_label
 from muse_cli.memory.entry_format import SECTION_TITLES
@@ -24,6 +25,7 @@ _INLINE = lazy(r"([^:：]{2,30})[:：][*_]*\s*(\S.*)")
 _IF_LONGER = {"status": "state", "priority": "next"}
 _NUMBERED = lazy(r"(?i)^[*_]*+(?:step )?\d\d?[.):、] ?(?!\d)")
 _MENDED = lazy(r"(?i)(?<!not )(?<!be )\b(?:resolved|fixed|solved)\b|已(?:解决|修复)")
+_FENCE = lazy(r"\s*(`{3,}|~{3,})")
 _LABEL_LEVEL = 7  # below every heading
 _PROSE_STEPS = "prose"  # under a next-steps heading, but in no list
 _CITED_CHARACTERS = 60
@@ -32,6 +34,32 @@ _CITED_CHARACTERS = 60
 def read_fields(document: Document, roles: Collection[str]) -> dict[str, Any]:
     """The fields of a `Handoff`. Every word is kept: what fits no other becomes a note."""
     return _Reader(document, roles).read()
+
+
+def first_unclosed_line(document: Document) -> int:
+    """Of a fence or comment that was left open above a known section or a box; else 0."""
+    unclosed = [(start, end) for cause, start, end in document.unread if cause == "unclosed"]
+    for block in document.blocks:
+        first, *inside = document.lines[block.start : block.own_end] or [""]
+        # A later block's last line has ended it, and so that block's first line lies inside.
+        fence = _FENCE.match(first) if block.kind == "code" else None
+        if fence and any(line.lstrip().startswith(fence[1]) for line in inside[:-1]):
+            unclosed.append((block.start, block.own_end))
+    for start, end in sorted(unclosed):
+        hidden = parse("\n".join(document.lines[start + 1 : end]))
+        if any(context.topic or own_state(block) for block, context in walk(hidden, ())):
+            return start + 1
+    return 0
+
+
+def split_off_boxes(document: Document) -> tuple[str, list[str], list[str]]:
+    """The text without its boxes, and the words of the open and of the ticked ones."""
+    boxes = [block for block in document.blocks if _is_task(block)]
+    taken = {index for block in boxes for index in range(block.start, block.own_end)}
+    rest = [line for index, line in enumerate(document.lines) if index not in taken]
+    opened = [strip_marks(one.text) for one in boxes if own_state(one) in OPEN_STATES]
+    closed = [strip_marks(one.text) for one in boxes if own_state(one) not in OPEN_STATES]
+    return "\n".join(trim_blank(rest)), opened, closed
 
 
 class _Reader:

@@ -22,7 +22,8 @@ def closed_session_text(closed: "ClosedSession") -> str:
         lines = [f"Saved the entry for {closed.role}: {place}"]
     lines += [f"Wrote the current state of {closed.role}."] if closed.state_replaced else []
     lines += [f"Ticked: {words}" for words in closed.closed]
-    lines.append(_before_and_after(closed.l0_before, closed.l0_after))
+    if closed.l0_after:
+        lines.append(_before_and_after(closed.l0_before, closed.l0_after))
     if closed.commit:
         lines.append(f"Committed as {closed.commit}.")
     if closed.archive_due:

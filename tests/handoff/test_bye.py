@@ -112,10 +112,10 @@ def test_state_is_replaced_but_open_work_stays_and_old_words_move(project):
         "build",
         body="## Current state\nOld  words.\n**Next:**\n- plain\n- [ ] Still open\n### Sub\nUntouched\n",
     )
-    close(project, state="New words.\n## Forged\n- [ ] forged")
+    close(project, state="New words.\n## Forged")
     role = project.read(".muse/build.md")
     assert role.endswith(
-        "## Current state\n\nNew words.\n\\## Forged\n- \\[ ] forged\n\n- [ ] Still open\n\n### Sub\nUntouched\n"
+        "## Current state\n\nNew words.\n\\## Forged\n\n- [ ] Still open\n\n### Sub\nUntouched\n"
     )
     assert "Old  words.\n**Next:**\n- plain\n" in project.read(TODAY)
     assert open_texts(project) == ["Still open"]
@@ -379,10 +379,11 @@ def test_a_placeholder_is_no_blocker(project):
     assert "Issues" not in project.read(TODAY)
 
 
-def test_a_box_in_the_state_flag_gets_a_warning(project):
-    result = project.muse("bye", "build", "--state", "Half way.\n- [ ] XLSX")
-    assert "--next" in result.stderr
-    assert result.stdout.startswith("Wrote the current state")
+def test_a_box_in_the_state_is_an_item(project):
+    close(project, state="Half way.\n- [ ] XLSX\n- [x] CSV")
+    assert open_texts(project) == ["XLSX"]
+    assert project.read(".muse/build.md").endswith("## Current state\n\nHalf way.\n")
+    assert "- CSV\n" in project.read(TODAY)
 
 
 @pytest.mark.parametrize(
