@@ -2,8 +2,10 @@
 
 from muse_cli.markdown.blocks import Block
 from muse_cli.markdown.typed import is_label
+from muse_cli.memory.cues import titled_kind, worded_kind
 from muse_cli.memory.headings import Context, is_only_topic, topic_of
 from muse_cli.memory.kinds import STATEMENT_KINDS, Kind
+from muse_cli.memory.marks import LEADING_BOX
 from muse_cli.text.patterns import lazy
 
 _FAILURE = lazy(
@@ -39,4 +41,14 @@ def read_claim(block: Block, context: Context, text: str) -> tuple[Kind, str]:
             return Kind.DECISION, text
         if _FAILURE.search(text) and not _MENDED.search(text):
             return Kind.ISSUE, text.lstrip("❌🐛⚠\ufe0f ")
-    return Kind.TEXT, ""
+    kind = _lasting_kind(block, context, text)
+    return kind, text if kind else ""
+
+
+def _lasting_kind(block: Block, context: Context, text: str) -> Kind:
+    """A rule, a lesson or how things stand. Work stays work, however it is worded."""
+    if context.topic in ("next", "done", "git") or LEADING_BOX.match(text):
+        return Kind.TEXT
+    title = context.label or (context.headings[-1] if context.headings else "")
+    kind = worded_kind(text) or (titled_kind(title) if block.level <= context.depth else Kind.TEXT)
+    return kind or (Kind.STATUS if context.topic == "state" else Kind.TEXT)

@@ -1,4 +1,4 @@
-"""Decisions, rejected options and issues."""
+"""What the logs state: decisions, rejected options, issues, rules, lessons and status."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ _NOT_SUBJECT = lazy(r"<!--.{0,200}?-->|\*\*|[(（]?\d{4}-\d\d-\d\d[)）]?|[(（]
 
 class Statement(NamedTuple):
     id: str
-    kind: str  # decision, rejected or issue
+    kind: str  # decision, rejected, issue, rule, lesson or status
     text: str
     role: str
     holds: bool  # not struck through

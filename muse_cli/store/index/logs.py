@@ -94,6 +94,13 @@ class LogTables:
         )
         return list(map(Statement._make, rows))
 
+    def standing(self, kind: str, role: str | None = None, limit: int = -1) -> list[Statement]:
+        """Those whose last copy is not struck through, each once, newest first."""
+        latest: dict[str, Statement] = {}
+        for statement in self.statements(kind=kind, role=role):
+            latest.setdefault(statement.id, statement)
+        return [one for one in latest.values() if one.holds][: limit if limit >= 0 else None]
+
     def standing_by_kind(self, role: str) -> dict[str, int]:
         test = f"holds AND {_FOR_ROLE}"
         query = f"SELECT kind, count(DISTINCT id) FROM statements WHERE {test} GROUP BY kind"
