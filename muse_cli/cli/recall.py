@@ -25,6 +25,15 @@ from muse_cli.store.workspace import Workspace
 
 app = commands()
 
+Also = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--also",
+        metavar="WORDING",
+        help="The same in the words that the note would have used. Repeatable.",
+    ),
+]
+
 
 @app.command(
     epilog=examples(
@@ -35,6 +44,7 @@ app = commands()
 )
 def search(
     query: Annotated[list[str], typer.Argument(metavar="QUERY", help="Words, or a question.")],
+    also: Also = None,
     limit: Annotated[
         int | None, typer.Option(metavar="N", help=f"The most hits. Default: {DEFAULT_LIMIT}.")
     ] = None,
@@ -69,6 +79,7 @@ def search(
         workspace,
         " ".join(query),
         now(),
+        also=also or (),
         limit=limit,
         budget=budget,
         role=role,
@@ -89,6 +100,7 @@ def search(
 )
 def ask(
     question: Annotated[list[str], typer.Argument(metavar="QUESTION", help="In plain words.")],
+    also: Also = None,
     role: RoleOption = None,
     as_json: Json = False,
 ) -> None:
@@ -96,7 +108,14 @@ def ask(
     from muse_cli.recall.ask import ask as run_ask
 
     workspace = here()
-    answer = run_ask(workspace, " ".join(question), now(), role=role, progress=terminal_progress())
+    answer = run_ask(
+        workspace,
+        " ".join(question),
+        now(),
+        also=also or (),
+        role=role,
+        progress=terminal_progress(),
+    )
     _report(workspace, answer, answer_text, as_json)
 
 

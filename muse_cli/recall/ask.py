@@ -25,6 +25,7 @@ from muse_cli.recall.query import Query, parse_query
 from muse_cli.recall.ranking import Match, Ranking
 from muse_cli.recall.retrieval import rank_passages
 from muse_cli.recall.successors import with_successors
+from muse_cli.recall.wordings import check_wordings
 from muse_cli.store.index.passages import Scope, SearchIndex
 from muse_cli.store.index.tables import Progress
 from muse_cli.store.roles import choose_role, implied_role
@@ -71,12 +72,14 @@ def ask(
     question: str,
     now: datetime,
     *,
+    also: Sequence[str] = (),
     role: str | None = None,
     progress: Progress | None = None,
 ) -> Answer:
     if not question.strip():
         hint = 'Ask something: muse ask "what version are we on?"'
         raise UsageError("usage", "the question is empty", hint)
+    check_wordings(also)
     role = _asking_role(workspace, role, now)
     with SearchIndex(workspace, progress=progress) as index, ExitStack() as opened:
 

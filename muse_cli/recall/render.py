@@ -17,19 +17,19 @@ _LAYERS = {
 }
 
 
-def search_text(result: SearchResult) -> str:
+def search_text(result: SearchResult, also: str = "--also") -> str:
     parts = list(map(hit_text, result.hits))
     if result.more:
         parts.append(f"More hits: raise {'' if result.budget else '--limit or '}--budget.")
     elif not parts:
-        wider = "" if result.searched_code else " Try other words, or add --code."
+        wider = "" if result.searched_code else f" Try other words with {also}, or add --code."
         parts.append(f"No hits.{wider}")
     text = "\n\n".join(parts)
     is_too_long = not result.hits and result.budget and estimate_tokens(text) > result.budget
     return "" if is_too_long else text
 
 
-def answer_text(answer: "Answer") -> str:
+def answer_text(answer: "Answer", also: str = "--also") -> str:
     words = shell_word(shorten(one_line(answer.question), 200).lstrip("-"))
     if answer.layer is None:
         return (

@@ -11,6 +11,7 @@ from muse_cli.recall.query import Query, parse_query
 from muse_cli.recall.ranking import Match, in_rank_order
 from muse_cli.recall.retrieval import rank_passages
 from muse_cli.recall.successors import with_successors
+from muse_cli.recall.wordings import check_wordings
 from muse_cli.store.index.passages import Scope, SearchIndex
 from muse_cli.store.index.tables import Progress
 from muse_cli.store.workspace import Workspace
@@ -32,6 +33,7 @@ class SearchResult(NamedTuple):
     needles: list[str]  # the index terms that matched, for highlighting; none if literal
     budget: int | None = None
     searched_code: bool = False
+    is_weak: bool = False  # no hit holds most of any wording
 
     def public(self) -> dict[str, Any]:
         return {"query": self.query, "hits": self.hits, "more": self.more}
@@ -42,6 +44,7 @@ def search(
     query: str,
     now: datetime,
     *,
+    also: Sequence[str] = (),
     limit: int | None = None,
     budget: int | None = None,
     role: str | None = None,
@@ -53,12 +56,13 @@ def search(
 ) -> SearchResult:
     """`role` leaves out other roles' text, and `paths` all but these prefixes."""
     _check(query, limit, budget)
+    check_wordings(also)
     scope = Scope(_role(workspace, role), first_day(since, now.date()), tuple(paths or ()))
     if limit is None and budget is None:
         limit = DEFAULT_LIMIT
     most = min(filter(None, (limit, budget and budget // _TOKENS_PER_HIT + 1)))
     room = None if budget is None else budget - _FOOTER_TOKENS
-    parsed = None if literal else parse_query(printable(query), now.date())
+    parsed = None if literal else parse_query(printable(" , ".join([query, *also])), now.date())
     if parsed and (parsed.concepts or parsed.period):
         depth = min(24 + 2 * most, _MOST_DEPTH)
         while True:
