@@ -2,27 +2,14 @@
 
 import re
 from functools import cache
-from itertools import takewhile
 
 from markdown_it.token import Token
 
+from muse_cli.markdown.as_meant import OPAQUE, as_meant
 from muse_cli.markdown.blocks import MAX_LINE_CHARACTERS, Block, Document, Unread
 from muse_cli.markdown.rules import NEW_THOUGHT, make_parser
-from muse_cli.markdown.typed import TYPED_BULLET, TYPED_HEADING, visible
-from muse_cli.text.lines import front_matter_end
 
-# A block of one line. Unlike an empty comment, it does not end a comment that it stands in.
-_OPAQUE = "<??>"
-# Without this, one <details> line would swallow the list under it, and ======= make a heading.
-_TAG_OR_CONFLICT = re.compile(
-    r"( *+)(?:</?[A-Za-z][A-Za-z0-9-]*+(?:[\s>/]|$)|<\?|<!(?!--))|(?:<{7}|>{7}|\|{7})(?: |$)"
-)
-_TYPED_BULLET = re.compile(rf"([ \t]*+){TYPED_BULLET} ?")
-_TYPED_HEADING = re.compile(TYPED_HEADING)
-_ODD_SPACES = re.compile("[\u00a0\u2002-\u200a\u202f\u3000]")
 _TABLE_RULE = re.compile(r"(?=.*\|)[\s|:]*+-[\s|:-]*+")
-_HEADER_FIELD = re.compile(r"\s*<!--\s*\w\w?\s*[:：]")
-_MOST_WRAPPED_LINES = 5
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
 _LEAVES = {"fence": "code", "code_block": "code", "html_block": "html", "hr": "rule"}
 
@@ -30,7 +17,7 @@ _parser = cache(make_parser)
 
 
 def read_document(lines: list[str]) -> Document:
-    source = _as_meant(lines)
+    source = as_meant(lines)
     tokens = _parser().parse("\n".join(source) + "\n")
     builder = _Builder(source)
     for index, token in enumerate(tokens):
@@ -45,43 +32,6 @@ def read_document(lines: list[str]) -> Document:
     if closer:
         builder.unread.append(Unread("unclosed", builder.blocks[-1].start, len(lines)))
     return Document(lines, builder.blocks, closer, (*too_long, *builder.unread))
-
-
-def _as_meant(lines: list[str]) -> list[str]:
-    """A copy, line for line, with the slips of hand-typed Markdown mended."""
-    skipped = front_matter_end(lines)
-    source = [_OPAQUE] * skipped
-    in_conflict = False
-    for written in lines[skipped:]:
-        line = written[:MAX_LINE_CHARACTERS]
-        if not line.isprintable():
-            line = _ODD_SPACES.sub(" ", visible(line))
-        if found := _TAG_OR_CONFLICT.match(line):
-            in_conflict = line.startswith("<<<<<<<") or (in_conflict and line[0] != ">")
-            line = (found[1] or "") + _OPAQUE
-        elif in_conflict and line.rstrip() == "=======":
-            line = _OPAQUE
-        elif found := _TYPED_HEADING.match(line):
-            line = f"{'#' * found.end()} {line[found.end() :]}"
-        elif found := _TYPED_BULLET.match(line):
-            line = f"{found[1]}- {line[found.end() :]}"
-        if "-->" in written and "-->" not in line:
-            line += " -->"
-        source.append(line)
-    top = next((index for index in range(skipped, len(lines)) if source[index].strip()), 0)
-    if _is_open_field(source[top : top + _MOST_WRAPPED_LINES]):  # or it would hide the whole file
-        source[top] = _OPAQUE
-    return source
-
-
-def _is_open_field(lines: list[str]) -> bool:
-    """A one-line header such as `<!-- K: value`, whose end is missing or was autocorrected."""
-    if not (lines and _HEADER_FIELD.match(lines[0])):
-        return False
-    wrapped = takewhile(
-        lambda line: line.strip() and line[0] != "#" and "<!" not in line, lines[1:]
-    )
-    return not any("-->" in line for line in (lines[0], *wrapped))
 
 
 def _closer(last: Token, source: list[str]) -> str:
@@ -126,7 +76,7 @@ class _Builder:
             self.add("code", start, end, "", len(self.items))
             self.unread.append(Unread("too-deep", start, end))
         elif kind in _LEAVES:
-            text = text.strip().replace(_OPAQUE, "<!-- -->") if kind == "html_block" else ""
+            text = text.strip().replace(OPAQUE, "<!-- -->") if kind == "html_block" else ""
             self.add(_LEAVES[kind], start, end, text, len(self.items))
             if text.startswith("<!--") and "<!--" in self.source[end - 1] and end > start + 1:
                 self.unread.append(Unread("unclosed", start, end))  # a later comment's end ended it

@@ -30,7 +30,7 @@ class _Place(NamedTuple):
 
 
 def has_checkpoint(log: str, mark: str) -> bool:
-    return mark in log and _marker(mark) in map(str.strip, split_lines(log))
+    return mark in log and _marker_line(split_lines(log), mark) >= 0
 
 
 def update_checkpoint(log: str, mark: str, commits: Commits, facts: Sequence[str]) -> str:
@@ -62,12 +62,13 @@ def drop_checkpoint(log: str, mark: str, commits: Commits) -> str:
     return splice(log, [Splice(start, place.end, [])])
 
 
-def _marker(mark: str) -> str:
-    return f"<!-- muse:auto {mark} -->"
+def _marker_line(lines: list[str], mark: str) -> int:
+    opening = f"<!-- muse:auto {mark} "
+    return next((at for at, line in enumerate(lines) if line.lstrip().startswith(opening)), -1)
 
 
 def _find(lines: list[str], mark: str, commits: Commits) -> _Place:
-    marker = [line.strip() for line in lines].index(_marker(mark))
+    marker = _marker_line(lines, mark)
     end = _next_heading(lines, marker, len(lines), ("# ", "## "))
     while not lines[end - 1].strip():
         end -= 1

@@ -5,8 +5,9 @@ from muse_cli.markdown.typed import is_label
 from muse_cli.memory.cues import titled_kind, worded_kind
 from muse_cli.memory.headings import Context, is_only_topic, topic_of
 from muse_cli.memory.kinds import STATEMENT_KINDS, Kind
-from muse_cli.memory.marks import LEADING_BOX
+from muse_cli.memory.marks import LEADING_BOX, is_placeholder
 from muse_cli.text.patterns import lazy
+from muse_cli.text.words import words_key
 
 _FAILURE = lazy(
     r"^(?:❌|🐛|⚠)|\b\w{2,40}(?:Error|Exception)\b|(?i:\b(?:failed"
@@ -27,6 +28,8 @@ def read_claim(block: Block, context: Context, text: str) -> tuple[Kind, str]:
     if block.kind not in ("item", "line") or context.ignored:
         return Kind.TEXT, ""
     is_listed = context.topic in STATEMENT_KINDS
+    if is_listed and (box := LEADING_BOX.match(text)):
+        text = text[box.end() :]
     # Under "Decisions", a bullet all in bold is a decision, not a label.
     if is_label(text) and not (is_listed and block.kind == "item" and not is_only_topic(text)):
         return Kind.TEXT, ""
@@ -35,7 +38,9 @@ def read_claim(block: Block, context: Context, text: str) -> tuple[Kind, str]:
         return (Kind(context.topic), text) if is_own else (Kind.TEXT, "")
     labelled = _INLINE_LABEL.match(text)
     if labelled and (topic := topic_of(labelled[1])) in STATEMENT_KINDS:
-        return Kind(topic), labelled[2].strip("* ")
+        words = labelled[2].strip("* ")
+        says_none = is_placeholder(words_key(words[:80].partition(". ")[0]))
+        return (Kind.TEXT, "") if says_none else (Kind(topic), words)
     if context.topic in ("", "notes"):
         if _DECIDES.match(text):
             return Kind.DECISION, text

@@ -14,7 +14,7 @@ _TITLES = {
         r"|правил|принцип|предпочтени|ограничени"
     ),
     Kind.LESSON: (
-        r"\b(?:lessons?|learn(?:ings?|ed|t)|takeaways?|pitfalls?|gotchas?|insights?|root cause)\b"
+        r"\b(?:lessons?|learn(?:ings|ed|t)|key learning|takeaways?|pitfalls?|gotchas?|root cause)\b"
         r"|教训|教訓|经验|根因|根本原因|学び|学んだ|気づき|注意点|교훈|배운|урок|вывод"
     ),
 }
@@ -27,6 +27,10 @@ _RULE = lazy(
     r"|必须|必須|禁止|不得|不要|不许|严禁|不允许|不可(?![用能以达])|一律|务必|今后|永远|明确要求|纠正"
     r"|必ず|しないこと|すること\W*$|てはいけ|今後は|반드시|금지|하지 ?[마말]|항상"
     r"|\b(?:никогда|всегда|нельзя|обязательно|запрещ\w+|впредь|предпочитает)\b"
+)
+_GIVES_A_REASON = lazy(
+    r"(?i)\b(?:because|since|instead of|rather than|so that|otherwise|unless|until|only)\b"
+    r"|→|因为|否则|改为|而不是|ため|때문|потому|вместо"
 )
 _LEAD = lazy(r"([^:：]{2,30})[:：]\**\s*\S")
 
@@ -43,7 +47,66 @@ def worded_kind(text: str) -> Kind:
     lead = _LEAD.match(text)
     if lead and (kind := titled_kind(lead[1])):
         return kind
-    return Kind.RULE if _RULE.search(text[:600]) else Kind.TEXT
+    return Kind.RULE if is_command(text) else Kind.TEXT
+
+
+def gives_a_reason(text: str) -> bool:
+    """Or a condition, or what it takes the place of."""
+    return bool(_GIVES_A_REASON.search(text[:600]))
+
+
+def is_command(text: str) -> bool:
+    return bool(_RULE.search(text[:600]))
 
 
 _TITLE = lazy("(?i)" + "|".join(f"(?P<{kind}>{words})" for kind, words in _TITLES.items()))
+
+_STILL_OPEN = lazy(
+    r"(?i)\b(?:still (?:to-?do|needs?|open|pending|waiting|blocked|broken|failing|missing)"
+    r"|awaiting|waiting (?:for|on)|standing by for|blocked (?:on|by)|(?:is|are) pending"
+    r"|pending (?:after|until|approval|review)|not yet \w+ed|needs (?:an? |to be )?"
+    r"(?:updat|review|investigat|verif|follow|decision|approval|fixing|fixed)\w*)\b"
+    r"|(?:^|[.;—(] ?|- )[Nn]eeds \w|\bTODO\b"
+    r"|等待\w|待\w{0,6}(?:确认|提供|处理|修复|补充)|需要?\w{0,6}(?:提供|处理|配置|确认)|尚未"
+    r"|未対応|未着手|要対応|要確認|待ち|대기 ?중|ожидает|ждём|ждем|(?:нужно|надо) будет"
+)
+_UNSOLVED_TITLE = lazy(
+    r"(?i)known|open|remaining|outstanding|unresolved|block|已知|遗留|未解决|阻塞|既知|известн"
+)
+_FINISHED = lazy(
+    r"(?i)(?<!not )(?<!be )(?<!n't )(?<!yet )\b(?:done|fixed|merged|shipped|deployed|completed?"
+    r"|finished|resolved|implemented|added|abandoned|dropped|cancell?ed|scrapped|gave up"
+    r"|no longer need\w*|not needed|won'?t do|decided (?:against|not to)"
+    r"|(?<!не )(?:сдела[лн]|исправ(?:ил|лен)|заверш|готово|отмен|отказал)\w*)\b"
+    r"|✅|已(?:完成|修复|解决|部署|上线|合并|取消)|(?<![未待])完成|放弃|不再需要|(?<!未)完了|済み|中止"
+    r"|(?<!미)완료|취소"
+)
+
+
+def tells_of_open_work(text: str) -> bool:
+    """As in "Still waiting for the vendor's key"."""
+    return bool(_STILL_OPEN.search(text[:600])) and "✅" not in text[:600]
+
+
+def names_unsolved_problems(title: str) -> bool:
+    """As "Known issues" does. Under a bare "Issues", most were met and mended."""
+    return bool(_UNSOLVED_TITLE.search(title[:120]))
+
+
+def tells_of_ended_work(text: str) -> bool:
+    """Finished or given up."""
+    return bool(_FINISHED.search(text[:600])) and not tells_of_open_work(text)
+
+
+_ROUTINE_TITLE = lazy(
+    r"(?i)^[\W\d]*(?:\w+ ){0,2}(?:heartbeats?|cron(?: job| run| output)?|health[ -]?checks?"
+    r"|auto(?:matic|mated)?[ -]?(?:backup|sync|save|report)|(?:hourly|nightly|scheduled) \w+)"
+    r"(?: checks?| logs?| report)?(?:$|\s*[^\w\s]|\s\d)"
+    r"|心跳|(?:增量|自动|定时)备份|巡检|定期(?:実行|チェック)|ハートビート"
+)
+
+
+@lru_cache(maxsize=4096)
+def is_routine_title(title: str) -> bool:
+    """Of a report that a scheduled job writes."""
+    return bool(_ROUTINE_TITLE.search(title[:120]))

@@ -1,7 +1,7 @@
 """Writing directives, and changing their state where they stand."""
 
 from muse_cli.markdown.document import append_lines, parse
-from muse_cli.memory.directives import DirectiveCopy, is_numbered
+from muse_cli.memory.directives import DirectiveCopy, Outcome, is_numbered
 from muse_cli.memory.escaping import inline_text, prose_lines
 from muse_cli.memory.state_words import (
     RECEIVED,
@@ -53,6 +53,17 @@ def next_id(texts: list[str], known: list[str]) -> str:
     ]
     highest = max(numbers, key=int, default="0")
     return f"S{int(highest) + 1:0{len(highest)}}"
+
+
+def outcome_words(role: str, outcome: Outcome) -> str:
+    said = f": {inline_text(outcome.result)}" if outcome.result else ""
+    return f"{'Failed' if outcome.failed else 'Result'} ({role}, {outcome.date}){said}"
+
+
+def add_outcome(text: str, copy: DirectiveCopy, role: str, outcome: Outcome) -> str:
+    return splice(
+        text, [Splice(copy.end_line, copy.end_line, [f"> {outcome_words(role, outcome)}"])]
+    )
 
 
 def mark_received(text: str, copy: DirectiveCopy) -> str:

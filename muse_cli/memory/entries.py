@@ -1,11 +1,15 @@
 """A log's entries."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
+from datetime import datetime
 from typing import NamedTuple
 
 from muse_cli.markdown.blocks import Block, Document
+from muse_cli.memory.cues import is_routine_title
 from muse_cli.memory.headings import (
-    Context,
+    date_in,
     heading_role,
     role_tag,
     topic_of,
@@ -14,15 +18,21 @@ from muse_cli.memory.source import Source
 from muse_cli.memory.spans import Span
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable
-from muse_cli.text.tokens import estimate_tokens
+from muse_cli.text.tokens import rough_tokens
 
 KEPT_MARK = "kept"  # starts the mark of an entry that only keeps words from a role file
 
+REAL_WORK = 3  # an entry with less substance is an afterthought
+
+_LOOKING_AHEAD = ("next", "decision", "rejected", "issue", "state")
 _EVENING, _DAWN = "18:00", "06:00"
-_MARKER = lazy(r"<!-- muse:(bye|auto|note)(?: (\S{1,64}))? -->")
+_MARKER = lazy(
+    r"<!-- muse:(?P<by>bye|auto|note|captured)(?: (?P<mark>(?![+-]\d\d:)\S{1,140}))?"
+    r"(?: (?P<offset>[+-]\d\d:\d\d))?(?: state=(?P<state>\S{1,80}))?(?P<pending> pending)? -->"
+)
 _POSITION = lazy(r"Branch: (?:`{1,2} ?(.{1,300}?) ?`{1,2}|detached)(?: at `([0-9a-f]{7,64})`)?$")
 _TIME = lazy(r"(?<![\d:])([01]?\d|2[0-3])[:：]([0-5]\d)(?!\d)(?i: ?([ap])\.?m\b)?")
-_NAME_TIME = lazy(r"-\d\d[-_T ]([01]\d|2[0-3])-?([0-5]\d)(?:\d\d)?(?!\d)")
+_NAME_TIME = lazy(r"-\d\d[-_T ]([01]\d|2[0-3])-?([0-5]\d)(?:-?\d\d)?(?!\d)")
 
 
 class Entry(NamedTuple):
@@ -35,11 +45,24 @@ class Entry(NamedTuple):
     date: str
     time: str  # rising down the log, unless that is kept newest first; empty if unknown
     title: str
-    kind: str  # written, note, or auto (a bare `bye` or a checkpoint)
+    kind: str  # written, note, captured, or auto (a bare `bye` or a checkpoint)
     mark: str  # what tells the command that wrote it from another
     branch: str
     head: str
     tokens: int
+    moment: str  # its date and time in this machine's zone, by which entries are ordered
+    offset: str  # from UTC, if muse wrote it down
+    is_by_muse: bool
+    substance: int  # about how many lines it has that would be missed
+    state_mark: str  # of the "Current state" that it set
+    is_pending: bool  # written on a team's branch, and not yet carried into the role file
+
+    @property
+    def order(self) -> tuple[str, str, int]:
+        return self.moment, self.path[:-3], self.line
+
+    def holds(self, path: str, line: int) -> bool:
+        return path == self.path and self.line <= line <= self.end_line
 
     @property
     def ref(self) -> str:
@@ -72,53 +95,87 @@ def entry_starts(document: Document, roles: Collection[str]) -> list[Block]:
     return starts
 
 
+def is_journal(document: Document, roles: Collection[str]) -> bool:
+    """One file that gains a dated entry in each session."""
+    starts = entry_starts(document, roles)
+    dated = sum(bool(date_in(heading.text)) for heading in starts)
+    return dated > 1 and 2 * dated >= len(starts)
+
+
 def read_entries(
     document: Document, spans: Sequence[Span], source: Source, roles: Collection[str]
 ) -> list[Entry]:
     """The entries that hold anything; a heading alone counts only if muse wrote it."""
-    path, date = source.path, source.date
     starts = {heading.start for heading in entry_starts(document, roles)}
-    groups: list[list[tuple[Block, Context]]] = []
-    for block, context, *_ in spans:
-        if not groups or (block.kind == "heading" and block.start in starts):
+    groups: list[list[Span]] = []
+    for span in spans:
+        if not groups or (span.block.kind == "heading" and span.block.start in starts):
             groups.append([])
-        groups[-1].append((block, context))
-    named = _NAME_TIME.search(path.rpartition("/")[2])
-    time = f"{named[1]}:{named[2]}" if named else ""
+        groups[-1].append(span)
+    named = _NAME_TIME.search(source.path.rpartition("/")[2])
+    time, date = f"{named[1]}:{named[2]}" if named else "", source.date
     entries = []
     for group, following in zip(groups, [*groups[1:], None], strict=False):
-        first, context = group[0]
+        first, role = group[0].block, group[0].context.role
         title = first.text if first.kind == "heading" else ""
-        time = max(time, time_in(title))
-        kind, mark, branch, head = _describe(group)
-        if kind:
-            end = document.filled_end(
-                first.start, following[0][0].start if following else len(document.lines)
+        if not source.date and (own := date_in(title)):
+            time, date = time if own == date else "", own
+        marker, branch, head = _bookkeeping(group)
+        offset = marker.get("offset", "")
+        time = time_in(title) if offset else max(time, time_in(title))
+        if not (date and (kind := _kind(group, marker.get("by", "")))):
+            continue
+        stop = following[0].block.start if following else len(document.lines)
+        end = document.filled_end(first.start, stop)
+        entries.append(
+            Entry(
+                path=source.path,
+                line=first.start + 1,
+                end_line=end,
+                role=role,
+                date=date,
+                time=time,
+                title=printable(role_tag(title, [role])[1]),
+                kind=kind,
+                mark=marker.get("mark", ""),
+                branch=branch,
+                head=head,
+                tokens=rough_tokens(document.lines[first.start : end]),
+                moment="",
+                offset=offset,
+                is_by_muse=bool(marker),
+                substance=_substance(group, title),
+                state_mark=marker.get("state", ""),
+                is_pending=bool(marker.get("pending")),
             )
-            title = printable(role_tag(title, [context.role])[1])
-            entries.append(
-                Entry(
-                    path,
-                    first.start + 1,
-                    end,
-                    context.role,
-                    date,
-                    time,
-                    title,
-                    kind,
-                    mark,
-                    branch,
-                    head,
-                    estimate_tokens("\n".join(document.lines[first.start : end])),
-                )
-            )
-    return _with_own_times(entries)
+        )
+    return _with_moments(_with_own_times(entries))
+
+
+def _with_moments(entries: list[Entry]) -> list[Entry]:
+    """An entry typed by hand is taken to be in the zone of the one above it."""
+    offset, placed = "", []
+    is_newest_first = bool(entries) and entries[0].date > entries[-1].date
+    above: Counter[str] = Counter()
+    for entry in entries:
+        offset = entry.offset or offset
+        moment = f"{entry.date} {entry.time}".rstrip()
+        if is_newest_first and not entry.time:  # so that the top one of a day is its last
+            moment = f"{entry.date} 00:{max(59 - above[entry.date], 0):02}"
+            above[entry.date] += 1
+        if offset and entry.time:
+            with suppress(ValueError, OverflowError, OSError):
+                moment = f"{datetime.fromisoformat(moment + offset).astimezone():%Y-%m-%d %H:%M}"
+        placed.append(entry._replace(moment=moment))
+    return placed
 
 
 def _with_own_times(entries: list[Entry]) -> list[Entry]:
     """Some people put each new entry on top. Their times then fall, and not only at midnight."""
-    typed = [one for one in entries if one.title and not one.mark and one.kind == "written"]
+    typed = [one for one in entries if one.title and not one.is_by_muse]
     times = [time_in(one.title) for one in typed]
+    if len({one.date for one in typed}) > 1:
+        return entries
     if len(times) < 2 or not all(times) or times != sorted(times, reverse=True):
         return entries
     if len(times) == 2 and times[0] >= _EVENING and times[1] < _DAWN:
@@ -134,20 +191,40 @@ def _clock_time(hour: str, minute: str, half: str | None) -> str:
     return f"{hours:02}:{minute}"
 
 
-def _describe(group: list[tuple[Block, Context]]) -> tuple[str, str, str, str]:
-    marker = mark = branch = head = ""
-    has_text = has_sections = False
-    for block, context in group:
+def _bookkeeping(group: list[Span]) -> tuple[dict[str, str], str, str]:
+    """The fields of muse's marker, the branch, and the commit."""
+    marker: dict[str, str] = {}
+    branch = head = ""
+    for block, context, *_ in group:
         if block.kind == "html" and not marker and (found := _MARKER.match(block.text)):
-            marker, mark = found[1], found[2] or ""
-        elif (
-            block.kind == "item" and not context.ignored and (found := _POSITION.match(block.text))
-        ):
-            branch, head = printable(found[1] or ""), found[2] or ""
-        elif block.kind in ("code", "row") or (block.kind in ("item", "line") and block.text):
-            has_text = True
-            has_sections |= context.topic in ("done", "next") and not context.ignored
-    if marker == "auto":  # until somebody writes a handoff into it
-        return "written" if has_sections else "auto", mark, branch, head
-    kind = "note" if marker == "note" else "written" if marker or has_text else ""
-    return kind, mark, branch, head
+            marker = found.groupdict("")
+        elif block.text.startswith("Branch: ") and block.kind == "item" and not context.ignored:
+            found = _POSITION.match(block.text)
+            branch, head = (printable(found[1] or ""), found[2] or "") if found else (branch, head)
+    return marker, branch, head
+
+
+def _kind(group: list[Span], writer: str) -> str:
+    """Empty for a heading with nothing under it."""
+    if writer in ("note", "captured"):
+        return writer
+    said = [
+        context
+        for block, context, *_ in group
+        if block.kind in ("code", "row") or (block.kind in ("item", "line") and block.text)
+    ]
+    if writer == "auto":  # until somebody writes a handoff into it
+        is_written = any(one.topic in ("done", "next") and not one.ignored for one in said)
+        return "written" if is_written else "auto"
+    return "written" if writer or said else ""
+
+
+def _substance(group: list[Span], title: str) -> int:
+    """What looks ahead counts for more, and a scheduled job's report for nothing."""
+    weights = [
+        REAL_WORK if span.context.topic in _LOOKING_AHEAD else 1
+        for span in group
+        if span.block.kind in ("item", "line", "row")
+        and not (span.context.ignored or span.context.topic == "git")
+    ]
+    return 0 if REAL_WORK not in weights and is_routine_title(title) else sum(weights)

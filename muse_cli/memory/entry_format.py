@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from muse_cli.markdown.document import append_lines
 from muse_cli.markdown.fences import Run, split_fences
 from muse_cli.memory.escaping import code_lines, inline_text, list_text
 from muse_cli.memory.item_edits import open_box
+from muse_cli.memory.markers import id_marker
 from muse_cli.text.lines import split_lines
 from muse_cli.text.safe import count, shorten
 
@@ -18,6 +20,9 @@ SECTION_TITLES = {
     "notes": "📝 Notes",
     "next": "➡️ Next steps",
 }
+# What an entry holds for the role file, while that cannot be changed.
+STATE_TITLE = "📌 Current state"
+L0_TITLE = "🏷️ For the L0 line"
 GIT_TITLE = "🔀 Git"
 # What stands under these is history, so it must never read as open work.
 KEPT_TITLE = "🗄️ Replaced text <!-- muse:ignore -->"
@@ -28,16 +33,32 @@ _MAX_FILES = 25
 Section = tuple[str, Sequence[str]]
 
 
-def written_sections(texts: Mapping[str, Sequence[str]]) -> list[Section]:
-    return [
-        (title, [line for text in texts[kind] for line in _lines_of(kind, text)])
-        for kind, title in SECTION_TITLES.items()
-        if texts.get(kind)
-    ]
+class Marker(NamedTuple):
+    """What the comment under an entry's heading says. `entries.Entry` has the meanings."""
+
+    writer: str  # bye, note, auto or captured
+    mark: str = ""
+    state: str = ""
+    is_pending: bool = False
+
+
+def written_sections(
+    texts: Mapping[str, Sequence[str]], ids: Mapping[str, str] | None = None
+) -> list[Section]:
+    """`ids` has the texts that need an id of their own."""
+    sections = []
+    for kind, title in SECTION_TITLES.items():
+        lines = []
+        for text in texts.get(kind, ()):
+            lines += _lines_of(kind, text)
+            if ids and text in ids and kind != "notes":
+                lines[-1] += f" {id_marker(ids[text])}"
+        sections.append((title, lines))
+    return [section for section in sections if section[1]]
 
 
 def _lines_of(kind: str, text: str) -> list[str]:
-    if kind == "next":
+    if kind in ("next", "issue"):
         return [open_box(text)]
     lines = []
     for run in split_fences(split_lines(text)) if kind == "notes" else [Run([text])]:
@@ -74,10 +95,19 @@ def git_section(
 
 
 def entry_lines(
-    role: str, title: str, now: datetime, marker: str, sections: Sequence[Section]
+    role: str, title: str, now: datetime, marker: Marker, sections: Sequence[Section]
 ) -> list[str]:
-    """`marker` is `bye`, `note` or `auto`, and then the mark by which a retry finds the entry."""
-    lines = [f"## [{role}] {inline_text(title)} ({now:%H:%M})", f"<!-- muse:{marker} -->"]
+    offset = f"{now:%z}"
+    fields = (
+        marker.writer,
+        marker.mark,
+        offset and f"{offset[:3]}:{offset[3:5]}",
+        marker.state and f"state={marker.state}",
+        "pending" if marker.is_pending else "",
+    )
+    comment = f"<!-- muse:{' '.join(filter(None, fields))} -->"
+    tag = f"[{role}] " if role else ""
+    lines = [f"## {tag}{inline_text(title)} ({now:%H:%M})", comment]
     for heading, body in sections:
         if body:
             lines += ["", f"### {heading}", *body]

@@ -8,10 +8,12 @@ from muse_cli.text.safe import one_line, printable
 
 _COMMENT = lazy(r"<!--(?! muse:(?:keep|repeat) -->)")
 _OWN_COMMENT = lazy(r"(?i)<!--(?=\W{0,20}+(?:[lＬ][0０]|muse|$))")
+_CODE_SPAN = lazy(r"((?<![`\\])`[^`]++`(?!`))")
+_ESCAPE = lazy(r"\\(?=[^\w\s\\])")
 _OPENS_TAG = lazy(r"[^<A-Za-z]{0,200}+<")
 _MARKS_IN_CELLS = "🔲⬜☐🟡"
 _STRUCTURE = (
-    r"#{1,6}(?:\s|$)|#{2}|＃|```|~~~|[*_]*(?:[\[［【][\sxX/\-]{0,2}[\]］】]|[🔲⬜☐⏳📡🟡])"
+    r"#{1,6}(?:\s|$)|#{2}|＃|%%$|\[!|(?:\[|=).{0,160}20\d\d-\d\d-\d\d.{0,160}[\]=]$|<(?i:/?details|summary)|```|~~~|[*_]*(?:[\[［【][\sxX/\-~!>?]{0,2}[\]］】]|[🔲⬜☐⏳📡🟡])"
     r"|[-=_*][-=_* ]*$|<{7}|>{7}|\W{0,12}\w{1,60}+[*\s]{0,4}(?:→|--?>).{0,400}🟡"
     r"|\|(?=.*[🔲⬜☐🟡])"
 )
@@ -24,8 +26,17 @@ _TABLE_RULE = lazy(r"^(?=[\s|:]*+-[\s|:-]*+$)(?=.*\|)")
 
 
 def inline_text(text: str) -> str:
-    """`text` on one line, unable to open a comment."""
-    return _COMMENT.sub(r"<\\!--", one_line(text))
+    """`text` on one line, unable to open a comment. Code opens none, and so stays exact."""
+    parts = _CODE_SPAN.split(one_line(text))
+    return "".join(
+        (_OWN_COMMENT if index % 2 else _COMMENT).sub(r"<\\!--", part)
+        for index, part in enumerate(parts)
+    )
+
+
+def as_typed(line: str) -> str:
+    """A saved line without the backslashes that kept it from being markup."""
+    return _ESCAPE.sub("", line) if "\\" in line else line
 
 
 def list_text(text: str) -> str:

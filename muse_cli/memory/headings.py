@@ -8,6 +8,7 @@ from typing import NamedTuple
 from muse_cli.markdown.blocks import Block, Document
 from muse_cli.markdown.typed import is_label, visible
 from muse_cli.memory.markers import has_marker
+from muse_cli.memory.topic_words import TOPIC_WORDINGS
 from muse_cli.text.patterns import lazy
 from muse_cli.text.words import fold
 
@@ -15,80 +16,10 @@ from muse_cli.text.words import fold
 USUAL_ROLES = ("build", "qa", "growth", "gm", "strategy", "ops", "research", "fundraise")
 
 _TAGGED_CHARACTERS = 4000  # how far into a line a tag is looked for
-_TOPIC_WORDINGS = {
-    "next": (
-        r"(?:immediate |suggested |recommended |possible |for (?:the )?(?=next [stw]))?next"
-        r"(?:[ -](?:steps?|actions?|up|time|week|tasks?|priorities|moves"
-        r"|session(?: goals?| plans?| priorities| tasks| to-?dos?)?))?|up next|what(?:'?s| is) next"
-        r"|(?:still )?pending(?: items| tasks| work| actions| follow[ -]?ups?| tomorrow)?"
-        r"|(?:open |remaining |pending )?to[ -]?do(?:'?s| list| items)?(?: tomorrow| next)?"
-        r"|open (?:items|tasks|work|loops|threads|action items|follow[ -]?ups)"
-        r"|remaining(?: work| tasks| items| steps)?|what'?s left|left to do"
-        r"|(?:plans? )?(?:for )?tomorrow(?:'s)?(?: focus| plans?| priorities| tasks)?"
-        r"|follow[ -]?ups?(?: items| actions| needed| tasks)?"
-        r"|action items|still (?:open|to do)|backlog|future work|not (?:yet )?done(?: yet)?"
-        r"|outstanding(?: items| tasks| work)?|unfinished(?: work| tasks| items| business)?"
-        r"|(?:下一?步|后续|後續|接下来)"
-        r"(?:立即|具体)?(?:计划|計[劃畫]|行[动動]|工作|任[务務]|建[议議]|步[骤驟]|事[项項]|待[办辦]|跟进|安排|要做的?){0,2}"
-        r"|(?:今日|明[日天]|当前|剩余|遗留|下次)?待[办辦](?:事项|事項|任务|清单|列表)?"
-        r"|(?:待完成|未完成|待[处處]理|待跟[进進])(?:的?(?:事[项項]|任[务務]|工作))?|剩余(?:工作|任务)"
-        r"|(?:明[日天]|下次|下周)的?(?:工作)?(?:计划|計[劃畫]|重[点點]|任[务務]|安排|要做的?|继续)"
-        r"|(?:次回?|今後|明日)の(?:ステップ|アクション|タスク|予定|作業|todo)"
-        r"|次ステップ|未着手"
-        r"|ネクスト(?:アクション|ステップ)|(?:次回|次に|明日)?やる(?:べき)?こと(?:リスト)?"
-        r"|未完了(?:の?(?:タスク|事項))?|残り?の?(?:タスク|作業)"
-        r"|(?:다음|향후|후속|남은|내일|미완료) ?(?:단계|작업|할 ?일|계획|조치|액션|스텝)"
-        r"|(?:해야 )?할 ?일(?: 목록)?"
-        r"|(?:следующие|дальнейшие) (?:шаги|действия|задачи)|следующий шаг|что дальше"
-        r"|(?:планы? |задачи )?на завтра|(?:что )?осталось(?: сделать)?|(?:нужно|надо) сделать"
-        r"|открытые задачи"
-        r"|próximos pas+os|nächste schritte|prochaines étapes"
-    ),
-    "done": (
-        r"(?:work |tasks? |recently )?(?:completed?|done|finished|shipped|accomplished)"
-        r"(?: today| work| tasks| items| this session)?"
-        r"|accomplishments|what (?:was done|(?:i|we) (?:did|finished|completed|shipped))"
-        r"|(?:今日|今天|本次)?已?完成(?:的?(?:事项|工作|任务|内容|里程碑))?"
-        r"|完了(?:した)?(?:タスク|事項|こと)?"
-        r"|(?:今日)?やったこと|(?:오늘 )?(?:완료(?:[된한]? ?(?:작업|항목|사항))?|한 일)"
-        r"|(?:что )?(?:сделано|выполнено|завершено)|выполненные задачи|erledigt|terminé"
-    ),
-    "decision": (
-        r"(?:key |technical |design )?decisions?(?: made| log)?|decided"
-        r"|(?:关键|重要|技术)?(?:决策|决定|決策)(?:记录)?"
-        r"|決定(?:事項)?|(?:주요 )?결정(?: ?사항)?|(?:принятые |ключевые )?решени[яе]"
-    ),
-    "rejected": (
-        r"(?:tried (?:and|&) )?rejected(?: options| ideas| approaches| alternatives)?"
-        r"|ruled out|dead ends|what didn'?t work|failed approaches"
-        r"|[被已]?否[决決](?:的?方案)?|放弃的方案"
-        r"|却下(?:した案)?"
-        r"|기각|отклонено"
-    ),
-    "issue": (
-        r"(?:known |open )?(?:issues?|problems?|bugs?|errors?|failures?|blockers?|blocked"
-        r"|incidents?|still (?:broken|failing))"
-        r"(?: found| encountered| hit)?|gotchas"
-        r"|(?:遇到的?|发现的?|已知|遗留)?(?:问题|問題)(?:记录|点)?"
-        r"|踩坑(?:记录)?|阻塞|错误(?:信息)?|故障|課題|문제(?:점)?|이슈|проблем[аы]|ошибк[аи]"
-    ),
-    "notes": (
-        r"notes?|context|background|references?|links|resources|misc|summary"
-        r"|lessons?(?: learned)?|learnings"
-        r"|备注|说明|背景|总结|用户反馈|跨对话上下文|メモ|메모|заметки"
-    ),
-    "git": r"git|files (?:changed|modified)",
-    "state": (
-        r"(?:current |project |latest )?(?:state|status)|current (?:focus|version|sprint|work)|now"
-        r"|in progress|where we are|(?:当前|目前|项目|最新|當前)?(?:状态|狀態|现状|进度|进展)"
-        r"|当前(?:版本|重点)"
-        r"|进行中|現在の(?:状態|状況)|現状|현재 ?상[태황]|текущее состояние|текущий статус|статус"
-    ),
-}
 _TOPIC = lazy(
     "(?:"
-    + "|".join(f"(?P<{topic}>{wordings})" for topic, wordings in _TOPIC_WORDINGS.items())
-    + r")(?:$|\s*[(:/&,—–【\[、与和]| - | (?:for|and) |[^\w\s.'-]| [^\w\s]| \d{4}-)"
+    + "|".join(f"(?P<{topic}>{wordings})" for topic, wordings in TOPIC_WORDINGS.items())
+    + r")(?:$|\s*[(:/&,—–【\[、与和・]| - | (?:for|and) |[^\w\s.'-]| [^\w\s]| \d{4}-)"
 )
 # "Importer: next steps". The separator tells it from "Reviewed next steps".
 _ENDS_IN_NEXT = lazy(
@@ -96,6 +27,11 @@ _ENDS_IN_NEXT = lazy(
     r"(?:next (?:steps?|actions)|(?:action|open) items|to-?dos?|future work"
     r"|下一步(?:计划)?|待办(?:事项)?|后续计划|次のステップ|다음 단계|следующие шаги)\W{0,8}$"
 )
+# "Flagged for next session", "Launch priorities".
+_LOOKS_AHEAD = lazy(
+    r"(?:\bfor |\()(?:the )?(?:next (?:session|time)|tomorrow)\W{0,8}$|^(?:\S+ ){0,2}priorities\W*$"
+)
+_JOINED_TOPICS = lazy(r"\s*(?:[/&,+、与和及・]|\band\b|\bи\b)\s*")
 # "Follow-up: the outage" is an entry that tells what happened.
 _FOLLOWS_UP_ON = lazy(r"(?:follow[ -]?up|后续) ?(?:[:—–]|- ) ?\w")
 _ALL_DONE = lazy(r"\((?:all )?(?:done|completed|已完成|完了|완료|сделано)\)\W{0,8}$")
@@ -131,7 +67,8 @@ _CHECKLIST = lazy(
 )
 _PRIORITY = lazy(r"(?:(?<![A-Za-z0-9])[PＰР]|^\W*p)([0-3０-３])(?![A-Za-z0-9]|\.\d)")
 _DATE = lazy(r"(?<!\d)(20\d\d)[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
-_TAG = lazy(r"[\[【［]([^\[\]【】［］]{1,40})[\]】］](?![(\[])")
+# Not a link, a [[wikilink]], or the end of a word as in `pip install .[docs]`.
+_TAG = lazy(r"(?<![A-Za-z0-9.\[])[\[【［]([^\[\]【】［］]{1,40})[\]】］](?![(\[])")
 _SESSION = lazy(r"(?i)\W{0,6}([\w-]{1,40}) (?:session\b|会话)")
 
 
@@ -161,7 +98,13 @@ def topic_of(title: str) -> str:
     words = _title_words(title)
     found = _TOPIC.match(words)
     topic = found.lastgroup or "" if found else ""
+    if topic in ("done", "next"):
+        joined = map(_TOPIC.match, _JOINED_TOPICS.split(words))
+        if {"done", "next"} <= {one.lastgroup for one in joined if one}:
+            return "notes"  # it says both, so a plain bullet under it may be either
     if topic in ("", "notes", "state") and _ENDS_IN_NEXT.search(words):
+        return "next"
+    if not topic and len(words) < 50 and _LOOKS_AHEAD.search(words):
         return "next"
     if topic == "next" and _ALL_DONE.search(words):
         return "done"
@@ -213,11 +156,13 @@ def date_in(text: str) -> str:
         return ""
 
 
-def role_tag(text: str, roles: Collection[str]) -> tuple[str, str]:
+def role_tag(
+    text: str, roles: Collection[str], others: Collection[str] = USUAL_ROLES
+) -> tuple[str, str]:
     """The role that a `[role]` tag in `text` names, and the text without the tag."""
     for found in _TAG.finditer(text, 0, _TAGGED_CHARACTERS):
         role = fold(found[1].strip("* "))
-        if (role in roles or role in USUAL_ROLES) and not text.count("`", 0, found.start()) % 2:
+        if (role in roles or role in others) and not text.count("`", 0, found.start()) % 2:
             return role, (text[: found.start()] + text[found.end() :]).strip()
     return "", text
 
@@ -295,7 +240,8 @@ def _inside_item(context: Context, block: Block) -> Context:
 
 
 def _under(outer: Context, title: str, depth: int, *, is_heading: bool = True) -> Context:
-    priority = priority_in(title)
+    # "P0+P1 pipeline" names parts, and ranks nothing.
+    priority = priority_in(title) if len(set(_PRIORITY.findall(title))) < 2 else None
     topic = topic_of(title)
     if not topic and is_heading and title.startswith("✅"):
         topic = "done"

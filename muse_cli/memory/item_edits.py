@@ -1,6 +1,6 @@
 """Closing, reopening and adding items, each in the form that it was written in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from muse_cli.markdown.blocks import Block, Document
 from muse_cli.markdown.document import append_lines, parse
@@ -8,7 +8,9 @@ from muse_cli.markdown.typed import INVISIBLE, TYPED_BULLET, TYPED_HEADING, is_l
 from muse_cli.memory.escaping import inline_text
 from muse_cli.memory.headings import is_checklist, topic_of, walk
 from muse_cli.memory.items import Mention
-from muse_cli.memory.marks import BOX, strip_marks
+from muse_cli.memory.markers import id_marker
+from muse_cli.memory.marks import BOX, strip_marks, without_closing_stamp
+from muse_cli.memory.waits import Wait, split_wait
 from muse_cli.text.lines import Splice, splice, split_lines
 from muse_cli.text.patterns import lazy
 
@@ -24,6 +26,8 @@ _OPEN_MARK = lazy(r"^(\s*[*_]{0,3})[🔲⬜☐⏳]\ufe0f?")
 _DONE_MARK = lazy(r"^(\s*[*_]{0,3})[✅☑✔☒]\ufe0f?\s*")
 _STATUS = lazy(rf"(?:{BOX})?\s*(?:✅\s*)?")
 _PRIORITY = lazy(r"(?<![A-Za-z0-9])P[0-3](?![A-Za-z0-9])")
+_TAIL = lazy(r"(?:\s?<!--[^<>]{0,200}-->)*(?: \^[\w-]{1,40}| \|)?\s*$")
+_DROPPED = lazy(r"(?<=~~) \(dropped\b.{0,400}\)")
 _CELL_BREAK = lazy(r"(?<!\\)(\|)")
 
 
@@ -32,7 +36,7 @@ def close_items(text: str, mentions: Iterable[Mention], *, dropped: str | None =
     lines = split_lines(text)
     edits = []
     for start, end in {(mention.line - 1, mention.end_line) for mention in mentions}:
-        new = lines[start:end]
+        new = [split_wait(line)[0] for line in lines[start:end]]
         remark = "" if dropped is None else _drop_remark(dropped)
         if _is_row(new[0]):
             new[0] = _close_row(new[0], remark)
@@ -50,33 +54,86 @@ def strike(lines: list[str], remark: str) -> list[str]:
     status = _STATUS.match(words)
     cut = status.end() if status else 0
     struck = [f"{lead}{words[:cut]}~~{words[cut:]}", *lines[1:]]
-    last = struck[-1].rstrip()
-    struck[-1] = f"{last}~~ {remark}{struck[-1][len(last) :]}"
+    struck[-1] = _after_words(struck[-1], f"~~ {remark}")
     return struck
 
 
-def reopen_item(text: str, mention: Mention) -> str:
-    line = split_lines(text)[mention.line - 1]
-    lead, words = _split_lead(line)
-    if _is_row(line) or not lead.strip("> \t#"):
-        line = line.replace("✅", "🔲", 1)
+def _after_words(line: str, addition: str) -> str:
+    """Before the comments, a block id and a row's last bar, all of which must stay last."""
+    found = _TAIL.search(line, max(len(line) - 400, 0))
+    cut = found.start() if found else len(line)
+    return line[:cut] + addition + line[cut:]
+
+
+def set_remark(text: str, mentions: Iterable[Mention], wait: Wait) -> str:
+    """Say what each item waits for; with an empty `wait`, that it waits no longer."""
+    lines, edits = split_lines(text), []
+    for start, end in {(mention.line - 1, mention.end_line) for mention in mentions}:
+        new = [split_wait(line)[0] for line in lines[start:end]]
+        if wait.remark:
+            new[-1] = _after_words(new[-1], f" {wait.remark}")
+        edits.append(Splice(start, end, new))
+    return splice(text, edits)
+
+
+def name_ids(text: str, ids: Mapping[Mention, str]) -> str:
+    lines = split_lines(text)
+    named = {one.end_line - 1: identity for one, identity in ids.items() if not one.names_id}
+    edits = [
+        Splice(at, at + 1, [_after_words(lines[at], f" {id_marker(identity)}")])
+        for at, identity in named.items()
+    ]
+    return splice(text, edits)
+
+
+def reword(text: str, mention: Mention, words: str) -> str:
+    """Its bullet, box, wait and comments stay."""
+    lines = split_lines(text)[mention.line - 1 : mention.end_line]
+    new = inline_text(strip_marks(words))
+    if _is_row(lines[0]):
+        cells = _CELL_BREAK.split(lines[0])
+        longest = max(range(len(cells)), key=lambda index: len(cells[index].strip()))
+        mark = _OPEN_MARK.match(cells[longest])
+        cells[longest] = f"{mark[0] if mark else ''} {new.replace('|', '/')} "
+        line = "".join(cells)
     else:
-        box = _BOX.match(words)
-        line = f"{lead}[ ] " + _DONE_MARK.sub(r"\1", words[box.end() :].lstrip() if box else words)
-    new = [line, *split_lines(text)[mention.line : mention.end_line]]
-    if "~~" in line:
-        new = [part.replace("~~", "") for part in new]
-    return splice(text, [Splice(mention.line - 1, mention.end_line, new)])
+        lead, old = _split_lead(lines[0])
+        mark = _BOX.match(old) or _OPEN_MARK.match(old)
+        tail = _TAIL.search(lines[-1], max(len(lines[-1]) - 400, 0))
+        status = f"{mark[0].replace('*', '').replace('_', '')} " if mark else "[ ] "
+        line = lead + status + new + (tail[0] if tail else "")
+    text = splice(text, [Splice(mention.line - 1, mention.end_line, [line])])
+    typed = split_wait(new)[1]
+    wait = typed if any(typed) else Wait(mention.waits_on, mention.until)
+    return set_remark(text, [mention._replace(end_line=mention.line)], wait)
 
 
-def set_priority(text: str, mention: Mention, priority: int) -> str:
-    line = split_lines(text)[mention.line - 1]
-    new, replaced = _PRIORITY.subn(f"P{priority}", line, 1)
-    if not replaced:
-        new = f"{line.rstrip().removesuffix('|').rstrip()} P{priority}" + (
-            " |" if _is_row(line) else ""
-        )
-    return splice(text, [Splice(mention.line - 1, mention.line, [new])])
+def reopen_items(text: str, mentions: Iterable[Mention]) -> str:
+    lines = split_lines(text)
+    places = {(mention.line - 1, mention.end_line) for mention in mentions}
+    return splice(text, [Splice(start, end, _reopened(lines[start:end])) for start, end in places])
+
+
+def _reopened(lines: list[str]) -> list[str]:
+    lead, words = _split_lead(lines[0])
+    box = _BOX.match(words)
+    if _is_row(lines[0]) or not (box or lead.strip("> \t#")):
+        first = lines[0].replace("✅", "🔲", 1)
+    else:
+        first = f"{lead}[ ] " + _DONE_MARK.sub(r"\1", words[box.end() :].lstrip() if box else words)
+    new = [without_closing_stamp(line) for line in (first, *lines[1:])]
+    return [_DROPPED.sub("", line).replace("~~", "") for line in new] if "~~" in first else new
+
+
+def set_priorities(text: str, levels: Mapping[Mention, int]) -> str:
+    lines = split_lines(text)
+    edits = []
+    for mention, level in levels.items():
+        line = lines[mention.line - 1]
+        new, replaced = _PRIORITY.subn(f"P{level}", line, 1)
+        new = new if replaced else _after_words(line, f" P{level}")
+        edits.append(Splice(mention.line - 1, mention.line, [new]))
+    return splice(text, edits)
 
 
 def open_box(words: str) -> str:

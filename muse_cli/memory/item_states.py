@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 
 from muse_cli.memory.directives import DirectiveCopy
 from muse_cli.memory.items import Mention, item_id
+from muse_cli.memory.kinds import Footing
+from muse_cli.memory.threads import Thread
+from muse_cli.memory.waits import Wait
 
 
 class Item(NamedTuple):
@@ -27,11 +30,26 @@ class Item(NamedTuple):
     hint_path: str  # the line which suggests that it is done
     hint_line: int
     hint_text: str
-    state: str = "open"  # or waiting
-    waits_on: str = ""  # an item's id, or words
-    until: str = ""  # the day on which it stops waiting
+    footing: str
+    parent_words: str
+    subject: str
+    details: str
+    waits_on: str  # as written: words, or an id and then the words of what it names
+    until: str
     parent: str = ""  # the id of the open item that it stands under
-    subject: str = ""  # the words of the item or heading that it stands under
+    is_waiting: bool = False  # this and `parent` depend on other items, and are not stored
+
+    @property
+    def wait(self) -> Wait:
+        return Wait(self.waits_on, self.until)
+
+    @property
+    def is_doubtful(self) -> bool:
+        return bool(self.checklist or self.maybe_done)
+
+    @property
+    def about(self) -> str:
+        return self.parent_words or self.subject
 
     @property
     def maybe_done(self) -> bool:
@@ -53,11 +71,11 @@ class Item(NamedTuple):
             "path": self.path,
             "line": self.line,
             "date": self.date or None,
-            "state": self.state,
-            "waits_on": self.waits_on or None,
-            "until": self.until or None,
+            "state": "waiting" if self.is_waiting else "open",
+            "waits_on": (self.wait.named_id or self.waits_on or None) if self.is_waiting else None,
+            "until": (self.until or None) if self.is_waiting else None,
             "parent": self.parent or None,
-            "subject": self.subject or None,
+            "subject": self.about or None,
             "maybe_done": self.maybe_done,
             "suggested_by": hint if self.maybe_done else None,
         }
@@ -74,56 +92,81 @@ def with_steps_handed_over(
         for line in range(copy.line + 1, copy.end_line + 1)
     }
     return [
-        one._replace(role=copy.to, id=item_id(copy.to, one.key))
+        one._replace(role=copy.to, id=one.id if one.names_id else item_id(copy.to, one.key))
         if (copy := receivers.get(one.line)) and one.role == copy.owner
         else one
         for one in mentions
     ]
 
 
-def in_order(mention: Mention | Item) -> tuple[bool, str]:
-    """The later mention sorts last, and a role file's after all."""
-    return bool(mention.in_role_file), mention.rank
+def open_item(thread: Thread) -> Item | None:
+    """The thread as an item, if it is open."""
+    filed = [one for one in thread.copies if one.in_role_file]
+    logged = [one for one in thread.copies if not one.in_role_file]
+    last = _last_word(logged)
+    deciding = [last] if last and _overrules(last, filed) else filed
+    still_open = [one for one in deciding if one.is_open]
+    if not still_open:
+        return None
+    one = min(still_open, key=lambda one: one.checklist)
+    current = [*still_open, *([last] if last and last.is_open else [])]
+    levels = _priorities(current) or _priorities(logged)[-1:]
+    ticks = [copy for copy in (last, *filed) if copy and not copy.is_open and copy not in deciding]
+    hint = one if one.ticked_later else next(iter(ticks), None) if not one.is_pending else None
+    # A step that is handed over again, without its remark, waits as it did.
+    waits = (
+        copy for copy in reversed(thread.copies) if copy.is_open and (copy.waits_on or copy.until)
+    )
+    waiting = next(waits, one)
+    described = next((copy for copy in reversed(thread.copies) if copy.parent or copy.subject), one)
+    is_kept = any(copy.is_open and copy.footing == Footing.KEPT for copy in thread.copies)
+    return Item(
+        id=thread.id,
+        text=one.text,
+        kind=next((copy.kind for copy in current if copy.kind == "issue"), one.kind),
+        role=thread.role,
+        priority=min(levels, default=None),
+        path=one.path,
+        line=one.line,
+        end_line=one.end_line,
+        date=max(copy.date for copy in current),
+        key=one.key,
+        started=one.started,
+        checklist=one.checklist,
+        in_role_file=one.in_role_file,
+        rank=one.rank,
+        hint_path=hint.path if hint else "",
+        hint_line=hint.line if hint else 0,
+        hint_text=hint.text if hint else "",
+        footing=Footing.KEPT if is_kept else one.footing,
+        parent_words=one.parent or described.parent,
+        subject=one.subject or described.subject,
+        details=one.details,
+        waits_on=waiting.waits_on,
+        until=waiting.until,
+    )
 
 
-def deciding_mentions(copies: Sequence[Mention]) -> list[tuple[Mention, Mention | None]]:
-    """From one key's copies in order: for each role that has it open, the deciding one.
-
-    Beside it stands the mention, if any, which suggests that the item is done.
-    """
-    if not any(mention.is_open for mention in copies):
-        return []
-    deciding = []
-    for role in sorted({mention.role for mention in copies} - {""}) or [""]:
-        filed = [one for one in copies if one.role in (role, "") and one.in_role_file]
-        logged = [one for one in copies if one.role in (role, "") and not one.in_role_file]
-        still_open = [one for one in filed or logged[-1:] if one.is_open]
-        if not still_open:
-            continue
-        mention = min(still_open, key=lambda one: one.checklist)
-        levels = _priorities(still_open + logged[-1:]) or _priorities(logged)[-1:]
-        item = mention._replace(
-            id=item_id(role, mention.key),
-            role=role,
-            priority=min(levels, default=None),
-            date=max([mention.date, *(one.date for one in logged[-1:] if one.is_open)]),
-        )
-        ticks = [one for one in logged[-1:] if filed and not one.is_open]
-        deciding.append((item, mention if mention.ticked_later else next(iter(ticks), None)))
-    return deciding
+def _last_word(logged: Sequence[Mention]) -> Mention | None:
+    """Of two files that spoke at the same moment, or at no known one, the open copy counts."""
+    if not logged:
+        return None
+    latest = {one.path: one for one in logged if one.moment == logged[-1].moment}
+    return max(reversed(latest.values()), key=lambda one: one.is_open)
 
 
-def open_items(copies: Sequence[Mention]) -> list[Item]:
-    return [
-        Item(
-            *(one.id, one.text, one.kind, one.role, one.priority, one.path, one.line, one.end_line),
-            *(one.date, one.key, one.started, one.checklist, one.in_role_file, one.rank),
-            hint_path=hint.path if hint else "",
-            hint_line=hint.line if hint else 0,
-            hint_text=hint.text if hint else "",
-        )
-        for one, hint in deciding_mentions(copies)
-    ]
+def _overrules(last: Mention, filed: Sequence[Mention]) -> bool:
+    """A role file overrules the logs, unless they hold news that it cannot have had."""
+    if not filed:
+        return True
+    if last.is_open and any(one.is_open for one in filed):
+        return False
+    if last.is_pending:
+        return True
+    # Raised on one branch while another ticked it: muse would have raised this copy too.
+    levels = [one.priority for one in filed if one.priority is not None]
+    is_raised = last.priority is not None and last.priority < min(levels, default=2)
+    return bool(last.is_open and last.is_dated_by_muse and is_raised)
 
 
 def _priorities(mentions: Sequence[Mention]) -> list[int]:

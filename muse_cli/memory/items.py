@@ -5,29 +5,27 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from muse_cli.memory.entries import Entry
-from muse_cli.memory.headings import (
-    outside_code,
-    priority_in,
-    role_tag,
-)
-from muse_cli.memory.kinds import OPEN_STATES, Kind, State
-from muse_cli.memory.marks import is_placeholder, strip_marks
-from muse_cli.memory.source import Source
-from muse_cli.memory.spans import Span
-from muse_cli.text.patterns import lazy
-from muse_cli.text.safe import printable
+from muse_cli.memory.headings import USUAL_ROLES, outside_code, priority_in, role_tag, subject_in
+from muse_cli.memory.kinds import OPEN_STATES, Footing, Kind, State
+from muse_cli.memory.markers import own_id, without_comments
+from muse_cli.memory.marks import is_placeholder, strip_marks, struck_words, without_closing_stamp
+from muse_cli.memory.source import Source, SourceKind
+from muse_cli.memory.spans import Span, is_loose_end
+from muse_cli.memory.waits import split_wait
+from muse_cli.text.safe import printable, shorten
 from muse_cli.text.words import short_id, words_key
 
-_COMMENT = lazy(r"(?<!\s)\s*+<!--.{0,200}?-->")
+_DETAIL_CHARACTERS = 400
+_MOST_DETAILS = 12
 
 
 class Mention(NamedTuple):
     """Lines count from 1, and `end_line` is included."""
 
-    id: str
-    key: str
+    id: str  # what its words give, unless it names one; `threads` decides whose it is
+    key: str  # the same for all that may be copies of it
     text: str
-    kind: str  # task or next
+    kind: str  # task, next or issue
     role: str  # empty: every role
     is_open: bool
     priority: int | None
@@ -40,55 +38,150 @@ class Mention(NamedTuple):
     end_line: int
     in_role_file: bool  # which overrules the logs
     rank: str  # sorts a later mention after an earlier one
+    footing: str = Footing.KEPT
+    words: str = ""  # its text without a role's tag
+    parent: str = ""  # the words of the list item that it stands under
+    subject: str = ""  # those of the heading that says what it is about
+    details: str = ""  # the plain lines under it
+    waits_on: str = ""
+    until: str = ""
+    names_id: bool = False
+    is_dated_by_muse: bool = False
+    is_pending: bool = False  # logged on a team's branch, and not yet in the role file
+
+    @property
+    def moment(self) -> str:
+        return self.rank[:16]
+
+    @property
+    def form(self) -> tuple[str, ...]:
+        """Finds it again after lines have moved."""
+        return self.path, self.id, self.words, self.parent, self.subject
 
 
 def item_id(role: str, key: str) -> str:
     return short_id(role, key)
 
 
+def item_words(text: str, roles: Collection[str]) -> str:
+    """Of an item that was typed, marks and all."""
+    return role_tag(split_wait(strip_marks(text))[0], roles, ())[1]
+
+
 def item_key(text: str, roles: Collection[str]) -> str:
-    """The key of an item whose words were typed, marks and all."""
-    return words_key(role_tag(strip_marks(text), roles)[1])
+    return words_key(item_words(text, roles))
 
 
 def read_mentions(
     spans: Sequence[Span], source: Source, roles: Collection[str], entries: Sequence[Entry]
 ) -> list[Mention]:
     mentions = []
-    for block, context, kind, state, words, _ in spans:
-        if not words:
-            continue
-        text = printable(_COMMENT.sub("", words) if "<!--" in words else words)
-        tagged, untagged = role_tag(text, roles)
-        key = words_key(untagged)
-        if is_placeholder(key):
-            continue
-        role = tagged or source.role or context.role
-        priority = priority_in(text)
-        if priority is None:
-            priority = 0 if untagged.lstrip("*_ ").startswith(("🔴", "🚨")) else context.priority
-        is_open, line = state in OPEN_STATES, block.start + 1
-        date = source.date if source.is_diary else context.date
-        entry = bisect_right(entries, line, key=lambda entry: entry.line)
-        time = entries[entry - 1].time if entry else ""
-        mentions.append(
-            Mention(
-                id=item_id(role, key),
-                key=key,
-                text=text.strip(),
-                kind=Kind.STEP if kind == Kind.STEP else Kind.TASK,
-                role=role,
-                is_open=is_open,
-                priority=priority,
-                started=state == State.STARTED,
-                checklist=context.checklist,
-                ticked_later=is_open and "✅" in outside_code(text),
-                date=date,
-                path=source.path,
-                line=line,
-                end_line=block.own_end,
-                in_role_file=bool(source.role),
-                rank=f"{'' if source.role else date:10} {time:5} {source.path[:-3]} {line:08}",
-            )
-        )
+    starts = [entry.line for entry in entries]
+    for index, span in enumerate(spans):
+        place = bisect_right(starts, span.block.start + 1)
+        entry = entries[place - 1] if place else None
+        is_by_hand = not entry.is_by_muse if entry else source.kind == SourceKind.STATE
+        is_told = not span.work and is_by_hand and is_loose_end(span)
+        if is_told:
+            span = span._replace(work=span.block.text, state=State.OPEN)
+        if span.work and (mention := _mention(spans, index, span, source, roles, entry)):
+            is_aside = is_told and span.block.kind == "item"  # a line is one only by its label
+            mentions.append(mention._replace(footing=Footing.TOLD) if is_aside else mention)
     return mentions
+
+
+def _mention(
+    spans: Sequence[Span],
+    index: int,
+    span: Span,
+    source: Source,
+    roles: Collection[str],
+    entry: Entry | None,
+) -> Mention | None:
+    block, context, is_open = span.block, span.context, span.state in OPEN_STATES
+    text, wait = split_wait(printable(without_comments(span.work)))
+    if not is_open and span.is_marked:
+        text = without_closing_stamp(text)
+    # Nobody would resume a role that is not there, so what muse is given stays with its writer.
+    tagged, words = role_tag(text, roles, () if entry and entry.offset else USUAL_ROLES)
+    key = words_key(words)
+    if is_placeholder(key):
+        return None
+    role = tagged or source.role or context.role
+    priority = priority_in(text)
+    if priority is None:
+        priority = 0 if words.lstrip("*_ ").startswith(("🔴", "🚨")) else context.priority
+    named, line = own_id(block.text), block.start + 1
+    date = entry.date if entry else source.date or context.date
+    moment = entry.moment if entry else "" if source.role else date
+    return Mention(
+        id=named or item_id(role, key),
+        key=key,
+        text=text.strip(),
+        kind=_kind(span),
+        role=role,
+        is_open=is_open,
+        priority=priority,
+        started=span.state == State.STARTED,
+        checklist=context.checklist,
+        ticked_later=is_open and "✅" in outside_code(text),
+        date=date,
+        path=source.path,
+        line=line,
+        end_line=block.own_end,
+        in_role_file=bool(source.role),
+        rank=f"{moment:16} {source.path[:-3]} {line:08}",
+        footing=_footing(span, source, entry),
+        words=words.strip(),
+        parent=_parent_words(spans, span),
+        subject=printable(shorten(_subject(spans, span), 70)),
+        details=_details(spans, index) if is_open and block.end > block.own_end else "",
+        waits_on=wait.on,
+        until=wait.until,
+        names_id=bool(named),
+        is_dated_by_muse=bool(entry and entry.offset),
+        is_pending=bool(entry and entry.is_pending),
+    )
+
+
+def _kind(span: Span) -> Kind:
+    if span.context.topic == "issue" or (span.kind == Kind.ISSUE and not span.is_marked):
+        return Kind.ISSUE
+    return Kind.TASK if span.is_marked or span.state not in OPEN_STATES else Kind.STEP
+
+
+def _footing(span: Span, source: Source, entry: Entry | None) -> Footing:
+    if source.kind == SourceKind.REFERENCE:
+        return Footing.PLANNED
+    if not entry and source.kind == SourceKind.NOTE and span.context.date:
+        return Footing.BOXED  # carried out of an old log
+    if not entry or entry.is_by_muse:
+        return Footing.KEPT
+    return Footing.BOXED if span.is_marked else Footing.LOOSE
+
+
+def _subject(spans: Sequence[Span], span: Span) -> str:
+    """A file's title tells of the role or the day, and a heading is not its own subject."""
+    if span.block.kind == "heading" and span.block.parent < 0:
+        return ""
+    context = (spans[span.block.parent] if span.block.kind == "heading" else span).context
+    title = next((one.context.title for one in spans[:5] if one.context.title), "")
+    return "" if context.subject == subject_in(title) else context.subject
+
+
+def _parent_words(spans: Sequence[Span], span: Span) -> str:
+    above = spans[span.block.parent] if span.block.level > 1 else None
+    if not above or above.block.kind != "item":
+        return ""
+    words = split_wait(without_comments(above.work or above.block.text))[0]
+    words = without_closing_stamp(struck_words(words) or words)
+    return printable(words.strip()[:400]) if above.work or subject_in(words) else ""
+
+
+def _details(spans: Sequence[Span], index: int) -> str:
+    block = spans[index].block
+    inside = (
+        one for one in spans[index + 1 : index + _MOST_DETAILS] if one.block.start < block.end
+    )
+    plain = [one.block.text for one in inside if one.block.parent == index and not one.work]
+    return printable(shorten(without_comments("; ".join(filter(None, plain))), _DETAIL_CHARACTERS))

@@ -7,6 +7,7 @@ from muse_cli.markdown.document import parse
 from muse_cli.text.lines import Splice, front_matter_end, splice, split_lines
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import one_line, printable, shorten
+from muse_cli.text.secrets import mask_in_place
 from muse_cli.text.versions import Tag, Version, leading_version
 
 MAX_LENGTH = 120
@@ -63,7 +64,7 @@ class StatusLine(NamedTuple):
 
 def status_line(role: str, path: str, l0: L0 | None) -> StatusLine:
     version = l0.version if l0 else None
-    text = printable(l0.text) if l0 else None
+    text = printable(mask_in_place(l0.text)) if l0 else None
     return StatusLine(one_line(role), path, text, version.text if version else None)
 
 
@@ -143,9 +144,13 @@ def field_text(text: str) -> str:
 def with_version(text: str, version: Version) -> str:
     """`text` raised to `version`, and otherwise the same. A version is never lowered."""
     current = version_of(text)
-    if current is None:
-        return f"{version.text} | {text}" if text else version.text
-    return text.replace(current.text, version.text, 1) if current.order < version.order else text
+    return set_version(text, version) if not current or current.order < version.order else text
+
+
+def set_version(text: str, version: Version) -> str:
+    if current := version_of(text):
+        return text.replace(current.text, version.text, 1)
+    return f"{version.text} | {text}" if text else version.text
 
 
 def fit(text: str) -> str:

@@ -4,6 +4,7 @@ import unicodedata
 
 from muse_cli.memory.findings import Finding
 from muse_cli.memory.l0 import L0, MAX_LENGTH
+from muse_cli.text.safe import shell_word
 from muse_cli.text.versions import Tag
 
 
@@ -12,7 +13,9 @@ def judge_l0(l0: L0 | None, path: str, tag: Tag | None) -> list[Finding]:
     findings = []
 
     def add(code: str, level: str, message: str, line: int = 0) -> None:
-        fix = "" if code == "ahead" else "muse l0 check --fix"
+        fix = "muse l0 check --fix"
+        if tag and code == "ahead":
+            fix = f"muse l0 set {shell_word(name[:-3])} --version {tag.version.text}"
         findings.append(Finding(code, level, path, line or (l0.line if l0 else 1), message, fix))
 
     if l0 is None or not l0.text:

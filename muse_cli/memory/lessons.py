@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from muse_cli.markdown.document import parse
 from muse_cli.memory.escaping import inline_text
+from muse_cli.memory.markers import without_comments
 from muse_cli.memory.marks import strip_marks, struck_words
 from muse_cli.memory.statements import statement_id
 from muse_cli.text.patterns import lazy
@@ -12,7 +13,6 @@ LESSON_KINDS = ("fact", "decision", "lesson")
 
 _KIND = lazy(r"(?i)^\**\[(fact|decision|lesson)\]\**\s*")
 _STAMP = lazy(r"\s?\(\d{4}-\d\d-\d\d(?:, id ([a-z0-9]{6}))?\)$")
-_COMMENT = lazy(r"\s?<!--.{0,200}?-->")
 
 
 class Lesson(NamedTuple):
@@ -25,8 +25,8 @@ class Lesson(NamedTuple):
     end_line: int
 
 
-def lesson_line(text: str, kind: str, day: str) -> str:
-    return f"- [{kind}] {inline_text(text)} ({day}, id {statement_id(text)})"
+def lesson_line(text: str, kind: str, day: str, identity: str) -> str:
+    return f"- [{kind}] {inline_text(text)} ({day}, id {identity})"
 
 
 def read_lessons(text: str) -> list[Lesson]:
@@ -34,7 +34,7 @@ def read_lessons(text: str) -> list[Lesson]:
     for block in parse(text).blocks:
         if block.kind == "item" and block.text:
             struck = struck_words(strip_marks(block.text))
-            words = _KIND.sub("", _COMMENT.sub("", struck or block.text))
+            words = _KIND.sub("", without_comments(struck or block.text))
             stamp = _STAMP.search(words)
             words = words[: stamp.start()] if stamp else words
             identity = (stamp and stamp[1]) or statement_id(words)

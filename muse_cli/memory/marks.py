@@ -5,15 +5,27 @@ from muse_cli.text.patterns import lazy
 OPEN_MARKS = "🔲⬜☐"
 # Not a link, as in [x](url) or [x][1], nor a type, as in []byte.
 BOX = (
-    r"[\[［【](?P<box>[ \u00a0\u3000]{1,2}|(?!.[A-Za-z*])|\s?[xXｘＸхХ×✓✔✅√/\-]\ufe0f?\s?)[\]］】]"
+    r"[\[［【](?P<box>[ \u00a0\u3000]{1,2}|(?!.[A-Za-z*])"
+    r"|\s?[xXｘＸхХ×✓✔✅√/\-~!>?]\ufe0f?\s?)[\]］】]"
     r"(?!\(|(?<![ \u00a0\u3000].)\[)"
 )
 LEADING_BOX = lazy(rf"(?:{BOX})\s*")
 LEADING_MARK = lazy(r"([*_]{0,3})([🔲⬜☐⏳✅☑✔☒])\ufe0f?\s*")
+OPEN_BOXES = ("", "!", ">", "?")
+STARTED_BOXES = ("/", "~")
+_CLOSING_WORD = (
+    r"[已完取]|완료|취소|不要|放弃|中止|[✅❌]|(?i:done|fixed|resolved|cancel|dropped|obsolete|superseded"
+    r"|no longer|not needed|won'?t|готово|сделано|отмен)"
+)
+# An arrow leads to the words that took their place, and those hold.
 _STRUCK = lazy(
     r"[*_]{0,3}(?:\W{0,4}|P[0-3]\W{1,3}|\[(?:fact|decision|lesson)\] )~~(.+?)~~[*_]{0,3}"
-    r"\s*+(?:$|[^\w\s~]|[已完取]|완료|취소"
-    r"|(?i:done|fixed|resolved|cancel|dropped|obsolete|no longer|not needed|готово|сделано|отмен))"
+    rf"\s*+(?:$|\W{{0,4}}(?:{_CLOSING_WORD})|(?![→⇒➡]|[-=]+>)[^\w\s~])"
+)
+_AFTER_STRIKE = lazy(rf"[\W\d_]*+$|.{{0,60}}?(?:{_CLOSING_WORD})")
+_CLOSING_STAMP = lazy(
+    r"\s?(?:[✅❌] ?\d{4}-\d\d-\d\d|[\[(](?:completion|done|cancelled)::[^\])]{1,30}[\])]"
+    r"|@(?:done|cancelled)(?:\([^)]{1,30}\))?(?!\w))"
 )
 _NOTHING = lazy(
     r"(?:none|nothing|n a|no (?:open |pending |known |new )?"
@@ -38,6 +50,16 @@ def struck_words(text: str) -> str | None:
     """The words of an item that is struck through, whatever remark follows them."""
     found = _STRUCK.match(text) if "~~" in text else None
     return found[1] if found else None
+
+
+def is_only_struck(text: str) -> bool:
+    """Whether nothing follows the strike but a remark that ends the matter."""
+    return bool(_AFTER_STRIKE.match(text.rpartition("~~")[2]))
+
+
+def without_closing_stamp(text: str) -> str:
+    """Task plugins add the day to an item when it is ticked."""
+    return _CLOSING_STAMP.sub("", text)
 
 
 def is_placeholder(key: str) -> bool:

@@ -6,14 +6,16 @@ from functools import cached_property
 from muse_cli.markdown.blocks import Document
 from muse_cli.markdown.document import parse
 from muse_cli.memory.directives import DirectiveCopy, read_copies
-from muse_cli.memory.entries import Entry, read_entries
+from muse_cli.memory.entries import Entry, is_journal, read_entries
 from muse_cli.memory.item_states import with_steps_handed_over
 from muse_cli.memory.items import Mention, read_mentions
 from muse_cli.memory.l0 import L0, read_l0, without_comment
 from muse_cli.memory.pieces import Piece, cut_into_pieces
+from muse_cli.memory.quotes import Quote, read_quotes
 from muse_cli.memory.source import Source, SourceKind
 from muse_cli.memory.spans import Span, read_spans
 from muse_cli.memory.statements import Statement, read_statements
+from muse_cli.text.secrets import mask_in_place
 
 
 class MemoryFile:
@@ -26,20 +28,33 @@ class MemoryFile:
         return MemoryFile(self.source, text, self.roles)
 
     @cached_property
+    def masked_text(self) -> str:
+        """All meaning is read from this, so that no secret reaches the index or a brief."""
+        return mask_in_place(self.text)
+
+    @cached_property
     def document(self) -> Document:
-        return parse(self.text)
+        return parse(self.masked_text)
+
+    @cached_property
+    def is_diary(self) -> bool:
+        may_be_journal = self.source.is_foreign and self.source.kind != SourceKind.DECISIONS
+        return self.source.is_diary or (may_be_journal and is_journal(self.document, self.roles))
 
     @cached_property
     def spans(self) -> list[Span]:
-        return read_spans(self.document, self.roles, is_diary=self.source.is_diary)
+        kind = self.source.kind
+        has_steps = self.is_diary or kind in (SourceKind.STATE, SourceKind.TODO)
+        is_list = kind == SourceKind.TODO and "[ ]" not in self.text and "[x]" not in self.text
+        return read_spans(self.document, self.roles, is_diary=has_steps, is_list=is_list)
 
     @cached_property
     def l0(self) -> L0 | None:
-        return read_l0(self.text) if self.source.role else None
+        return read_l0(self.masked_text) if self.source.role else None
 
     @cached_property
     def entries(self) -> list[Entry]:
-        if not self.source.is_diary:
+        if not self.is_diary:
             return []
         return read_entries(self.document, self.spans, self.source, self.roles)
 
@@ -50,7 +65,13 @@ class MemoryFile:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        return read_statements(self.spans, self.source) if self.source.is_diary else []
+        if not (self.is_diary or self.source.is_foreign):
+            return []
+        return read_statements(self.spans, self.source, self.entries)
+
+    @cached_property
+    def quotes(self) -> list[Quote]:
+        return read_quotes(self.spans, self.entries, self.mentions)
 
     @cached_property
     def directives(self) -> list[DirectiveCopy]:

@@ -59,9 +59,17 @@ class Piece(NamedTuple):
     grade: int
     title: str  # its own, for a heading
     date: str
-    keys: list[str]  # of the open items in it
+    item_line: int  # of the open item in it; 0 if it has none
     text: str
     tokens: float
+
+
+class StatePlace(NamedTuple):
+    """Where a role file's "Current state" stands, and a mark that changes with its words."""
+
+    mark: str
+    line: int
+    end_line: int
 
 
 def cut_into_pieces(
@@ -69,7 +77,7 @@ def cut_into_pieces(
 ) -> list[Piece]:
     """Pieces that cover every line, in order."""
     grades = grade_blocks(document, mentions, copies)
-    keys = {mention.line - 1: mention.key for mention in mentions if mention.is_open}
+    items = {mention.line - 1 for mention in mentions if mention.is_open}
     starts: list[int] = []  # for each piece, its first block
     piece_of = {-1: -1}
     size = 0
@@ -83,7 +91,7 @@ def cut_into_pieces(
                 block.kind == first.kind == "line"
                 and block.start == document.blocks[index - 1].own_end
                 and (block.parent, grades[index]) == (first.parent, grades[starts[-1]])
-                and not (block.start in keys or first.start in keys)
+                and not (block.start in items or first.start in items)
                 and size + length < _CHUNK_CHARACTERS
             )
         )
@@ -113,7 +121,7 @@ def cut_into_pieces(
             if block.kind == "heading"
             else ""
         )
-        own = [keys[block.start]] if block.start in keys else []
+        own = block.start + 1 if block.start in items else 0
         pieces.append(
             Piece(start + 1, end, parent, grades[index], title, date, own, text, token_weight(text))
         )
@@ -128,7 +136,7 @@ def with_history_joined(pieces: list[Piece]) -> list[Piece]:
     can_grow = False
     for index, piece in enumerate(pieces):
         piece = piece._replace(parent=places[piece.parent])
-        is_plain = piece.grade == HISTORY and not (piece.title or piece.keys or index in parents)
+        is_plain = piece.grade == HISTORY and not (piece.title or index in parents)
         if is_plain and can_grow and joined[-1].parent == piece.parent:
             last = joined.pop()
             piece = last._replace(

@@ -11,6 +11,11 @@ class SourceKind(StrEnum):
     LOG = "log"
     NOTE = "note"
     ARCHIVE = "archive"
+    CAPTURED = "captured"  # a private digest of a session
+    STATE = "state"  # says how the work stands: rewritten, or added to session by session
+    TODO = "todo"
+    DECISIONS = "decisions"
+    REFERENCE = "reference"
 
 
 class Source(NamedTuple):
@@ -19,8 +24,10 @@ class Source(NamedTuple):
     role: str = ""  # whose file it is
     date: str = ""  # the day that it tells of
     holds_items: bool = False  # a box in a backup is a copy, not work
+    is_foreign: bool = False  # another tool's: muse changes it only to close an item
 
     @property
     def is_diary(self) -> bool:
         """It is made of entries, in which a plain next step is an item."""
-        return bool(self.date) and self.kind in (SourceKind.LOG, SourceKind.ARCHIVE)
+        diaries = (SourceKind.LOG, SourceKind.ARCHIVE, SourceKind.CAPTURED)
+        return bool(self.date) and self.kind in diaries

@@ -10,13 +10,17 @@ from muse_cli.markdown.blocks import Block, Document
 from muse_cli.markdown.document import parse
 from muse_cli.markdown.typed import is_label
 from muse_cli.memory.claims import read_claim
-from muse_cli.memory.headings import Context, is_only_topic, topic_of, walk
+from muse_cli.memory.cues import names_unsolved_problems, tells_of_ended_work, tells_of_open_work
+from muse_cli.memory.headings import Context, is_only_topic, subject_in, topic_of, walk
 from muse_cli.memory.kinds import OPEN_STATES, VOID_STATES, Kind, State
 from muse_cli.memory.markers import has_marker
 from muse_cli.memory.marks import (
     LEADING_BOX,
     LEADING_MARK,
+    OPEN_BOXES,
     OPEN_MARKS,
+    STARTED_BOXES,
+    is_only_struck,
     is_placeholder,
     strip_marks,
     struck_words,
@@ -25,6 +29,12 @@ from muse_cli.memory.state_words import is_legend, names_a_state
 from muse_cli.text.patterns import lazy
 from muse_cli.text.words import words_key
 
+_BOX_STATES = dict.fromkeys(OPEN_BOXES, State.OPEN) | dict.fromkeys(STARTED_BOXES, State.STARTED)
+# Such a bullet tells of the step above it.
+_DESCRIBES = lazy(
+    r"(?i)\W{0,3}(?:status|impact|reason|why|rationale|effort|context|prerequisites?"
+    r"|current(?:ly)?(?: \w+)?|last \w+|状态|原因|影响|理由)\**[:：]"
+)
 _LABELLED = lazy(
     r"([^:：]{0,24}?(?:[Nn]ext [Ss]teps?|Next|TODO|下一步|待办|次のステップ|다음 단계)\**)"
     r"[:：]\**+ ?(\S.*)"
@@ -38,17 +48,24 @@ class Span(NamedTuple):
     state: State
     work: str  # its words as an item, open or closed; empty if it is none
     claim: str  # its words as a statement; empty if it is none
+    is_marked: bool  # a box or a mark makes it an item, and not its place or its wording
 
 
-def read_spans(document: Document, roles: Collection[str], *, is_diary: bool = False) -> list[Span]:
-    """One for each block, in order."""
+def read_spans(
+    document: Document, roles: Collection[str], *, is_diary: bool = False, is_list: bool = False
+) -> list[Span]:
+    """One for each block, in order. In a file that `is_list`, every plain bullet is a step."""
     spans: list[Span] = []
     for block, context in walk(document, roles):
-        struck = struck_words(strip_marks(block.text)) if "~~" in block.text else None
+        if is_list and not context.topic:
+            context = context._replace(topic="next")
         state, work = _marked(block)
-        kind = Kind.TASK if state else Kind.TEXT
+        is_marked, kind = bool(state), Kind.TASK if state else Kind.TEXT
+        struck = None
+        if "~~" in block.text and state not in OPEN_STATES:
+            struck = struck_words(strip_marks(block.text))
         if not state and block.kind == "item" and not LEADING_MARK.match(block.text):
-            kind, state = _unmarked(block, context, is_diary)
+            kind, state = _unmarked(block, context, is_diary or is_list)
             work = block.text if state else ""
         if state in OPEN_STATES and (context.ignored or has_marker(block.text, "ignore")):
             kind, state, work = Kind.TEXT, State.NONE, ""
@@ -60,8 +77,28 @@ def read_spans(document: Document, roles: Collection[str], *, is_diary: bool = F
             state = State.REPLACED
         elif above in VOID_STATES and state not in OPEN_STATES:
             state = above
-        spans.append(Span(block, context, stated or kind, state, work, claim))
+        spans.append(Span(block, context, stated or kind, state, work, claim, is_marked))
     return spans
+
+
+def is_loose_end(span: Span) -> bool:
+    """Whether plain words, in notes written by hand, leave something to do."""
+    block, context = span.block, span.context
+    if span.state or context.ignored or block.kind not in ("item", "line") or block.level > 1:
+        return False
+    if context.topic in ("done", "git", "decision", "rejected") or is_label(block.text):
+        return False
+    if has_marker(block.text, "ignore") or span.kind in (Kind.RULE, Kind.LESSON):
+        return False
+    if block.kind == "line":
+        return _labels_itself(block.text)
+    title = context.label or "".join(context.headings[-1:])
+    is_listed = (
+        names_unsolved_problems(title) if context.topic == "issue" else tells_of_open_work(title)
+    )
+    if (is_listed or block.text.startswith("⚠")) and not tells_of_ended_work(block.text):
+        return True
+    return tells_of_open_work(block.text)
 
 
 def own_state(block: Block) -> State:
@@ -86,8 +123,8 @@ def _marked(block: Block) -> tuple[State, str]:
     if block.kind not in ("item", "line", "heading"):
         return State.NONE, ""
     text, state = block.text, State.NONE
-    if block.kind == "item" and (box := LEADING_BOX.match(text)):
-        state = {"": State.OPEN, "/": State.STARTED}.get(box["box"].strip(), State.CLOSED)
+    if block.kind != "line" and (box := LEADING_BOX.match(text)):
+        state = _BOX_STATES.get(box["box"].strip(), State.CLOSED)
         text = text[box.end() :]
     if (mark := LEADING_MARK.match(text)) and (mark[2] != "⏳" or block.kind == "item"):
         is_done = mark[2] not in OPEN_MARKS + "⏳"
@@ -96,7 +133,8 @@ def _marked(block: Block) -> tuple[State, str]:
         if not (state == State.OPEN and is_done):  # an open box keeps its ✅, as a hint
             text = mark[1] + text[mark.end() :]
         state = state or (State.CLOSED if is_done else State.OPEN)
-    if (struck := struck_words(text)) and (state or block.kind == "item"):
+    struck = struck_words(text) if state or block.kind == "item" else None
+    if struck and (state not in OPEN_STATES or is_only_struck(text)):
         return _why_struck(text), struck
     return state, text if state else ""
 
@@ -124,6 +162,7 @@ def _unmarked(item: Block, context: Context, is_diary: bool) -> tuple[Kind, Stat
         return Kind.TASK, State.CLOSED
     if context.topic == "next":
         is_step = item.level == context.depth and not _groups_others(item)
+        is_step = is_step and not _DESCRIBES.match(item.text)
     else:
         is_step = item.level == 1 and context.topic in ("", "notes") and _labels_itself(item.text)
     return (Kind.STEP, State.OPEN) if is_step and is_diary else (Kind.TEXT, State.NONE)
@@ -137,4 +176,5 @@ def _groups_others(item: Block) -> bool:
 def _labels_itself(text: str) -> bool:
     """As in "**Next steps**: fix login", and not in "Remaining: 3 hours"."""
     found = _LABELLED.match(text)
-    return bool(found and topic_of(found[1]) == "next" and not is_placeholder(words_key(found[2])))
+    is_next = bool(found and topic_of(found[1]) == "next" and subject_in(found[2]))
+    return is_next and not is_placeholder(words_key(found[2] if found else ""))

@@ -5,8 +5,10 @@ from muse_cli.markdown.document import append_lines
 from muse_cli.memory.headings import topic_of
 from muse_cli.memory.markers import has_marker
 from muse_cli.memory.memory_file import MemoryFile
-from muse_cli.text.lines import Splice, splice, trim_blank
+from muse_cli.memory.pieces import StatePlace
+from muse_cli.text.lines import Splice, splice, split_lines, trim_blank
 from muse_cli.text.patterns import lazy
+from muse_cli.text.words import short_id
 
 STATE_HEADING = "## Current state"
 
@@ -27,13 +29,30 @@ def replace_state(file: MemoryFile, state: list[str]) -> tuple[str, list[str]]:
     old = trim_blank([document.lines[index] for index in range(start, end) if index not in staying])
     if old == state:
         return text, []
-    kept = trim_blank([document.lines[index] for index in sorted(staying)])
+    as_written = split_lines(text)  # the document's lines have their secrets masked
+    kept = trim_blank([as_written[index] for index in sorted(staying)])
     new = ["", *state, *([""] if state and kept else []), *kept]
     if end < len(document.lines) and document.lines[end].strip():
         new.append("")
     if is_open_ended:
         old.append(document.closer)
     return splice(text, [Splice(start, end, new)]), old
+
+
+def current_state(file: MemoryFile) -> StatePlace | None:
+    heading = _state_heading(file.document)
+    if heading is None:
+        return None
+    body = range(heading.own_end, file.document.body_end(heading))
+    staying = _staying_lines(file, body)
+    told = [at for at in body if at not in staying and file.document.lines[at].strip()]
+    lines = [file.document.lines[at] for at in told]
+    return StatePlace(state_mark(lines), told[0] + 1, told[-1] + 1) if told else None
+
+
+def state_mark(lines: list[str]) -> str:
+    """Recognises a state by its words, and so notices when somebody rewrites it by hand."""
+    return short_id(*" ".join(lines).split())
 
 
 def _state_heading(document: Document) -> Block | None:

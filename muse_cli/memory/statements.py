@@ -1,18 +1,25 @@
 """What the logs state: decisions, rejected options, issues, rules, lessons and status."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from muse_cli.memory.headings import Context, heading_role, is_only_topic, priority_in
+from muse_cli.memory.entries import Entry
+from muse_cli.memory.escaping import as_typed
+from muse_cli.memory.headings import Context, heading_role, priority_in, subject_in
 from muse_cli.memory.kinds import VOID_STATES
+from muse_cli.memory.markers import without_comments
 from muse_cli.memory.marks import is_placeholder
-from muse_cli.memory.source import Source
+from muse_cli.memory.source import Source, SourceKind
 from muse_cli.memory.spans import Span
+from muse_cli.memory.waits import split_wait
+from muse_cli.memory.worth import line_worth
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable, shorten
-from muse_cli.text.words import short_id, words_key
+from muse_cli.text.words import exact_key, short_id, words_key
 
 _NOT_SUBJECT = lazy(r"<!--.{0,200}?-->|\*\*|[(（]?\d{4}-\d\d-\d\d[)）]?|[(（]?\d\d?:\d\d[)）]?")
+_WITHDRAWN = lazy(r"(?i)\bstatus\W{1,10}(?:superseded|deprecated|rejected|withdrawn|obsolete)")
 
 
 class Statement(NamedTuple):
@@ -26,6 +33,10 @@ class Statement(NamedTuple):
     line: int
     end_line: int
     subject: str = ""  # the heading that says what it is about, if one does
+    twin_id: str = ""  # its id where earlier words, nearly the same or not, hold the plain one
+    worth: float = 1.0
+    is_by_muse: bool = False
+    is_item: bool = False  # it has a box, and whether it is open is then the item's to say
 
 
 def statement_id(text: str) -> str:
@@ -36,27 +47,78 @@ def statement_id(text: str) -> str:
 
 def _subject(context: Context) -> str:
     """The nearest heading that names a matter. A session's title or "Decisions" names none."""
-    for title in (context.label, *reversed(context.headings)):
-        words = _NOT_SUBJECT.sub("", title[:400]).strip(" :：-–—|")
-        if words_key(words) and not (is_only_topic(words) or heading_role(title, [context.role])):
-            return printable(shorten(words, 80))
-    return ""
+    subject = context.subject
+    is_occasion = subject == subject_in(context.title) or heading_role(subject, [context.role])
+    return "" if is_occasion else _plain(subject)
 
 
-def read_statements(spans: Sequence[Span], source: Source) -> list[Statement]:
-    return [
-        Statement(
-            id=statement_id(claim),
-            kind=kind,
-            text=printable(claim),
-            role=context.role,
-            holds=state not in VOID_STATES,
-            date=source.date,
-            path=source.path,
-            line=block.start + 1,
-            end_line=block.own_end,
-            subject=_subject(context),
+def _plain(title: str) -> str:
+    return printable(shorten(_NOT_SUBJECT.sub("", title[:400]).strip(" :：-–—|"), 80))
+
+
+def twin_id(text: str) -> str:
+    return short_id("twin", " ".join(text.split()))
+
+
+def same_words(text: str) -> tuple[str, int | None]:
+    """Equal only for two ways of typing one statement."""
+    return exact_key(as_typed(text), every_case=True), priority_in(text)
+
+
+def distinct(statements: Iterable[Statement]) -> list[Statement]:
+    """From all copies, newest first: the newest of each, with an id that no other has."""
+    by_id: dict[str, list[Statement]] = {}
+    for statement in statements:
+        by_id.setdefault(statement.id, []).append(statement)
+    found = []
+    for copies in by_id.values():
+        if len({one.text for one in copies}) == 1:
+            found.append(copies[0])
+            continue
+        newest = {same_words(one.text): one for one in reversed(copies)}
+        first, *later = newest.values()
+        found += [first, *(one._replace(id=one.twin_id) for one in later)]
+    return sorted(found, key=lambda one: (one.date, one.path[:-3], one.line), reverse=True)
+
+
+def read_statements(
+    spans: Sequence[Span], source: Source, entries: Sequence[Entry]
+) -> list[Statement]:
+    is_record = source.kind == SourceKind.DECISIONS
+    is_withdrawn = is_record and _is_withdrawn(spans)
+    starts = [entry.line for entry in entries]
+    statements = []
+    for span in spans:
+        claim = split_wait(without_comments(span.claim))[0]
+        if not claim or is_placeholder(words_key(claim[:80])):
+            continue
+        block, context = span.block, span.context
+        place = bisect_right(starts, block.start + 1)
+        entry = entries[place - 1] if place else None
+        if entry and entry.kind == "captured":  # "don't" meant something only in its moment
+            continue
+        statements.append(
+            Statement(
+                id=statement_id(claim),
+                kind=span.kind,
+                text=printable(claim),
+                role=context.role,
+                holds=not (span.state in VOID_STATES or is_withdrawn),
+                date=entry.date if entry else source.date or context.date,
+                path=source.path,
+                line=block.start + 1,
+                end_line=block.own_end,
+                subject=_subject(context) or (_plain(context.title) if is_record else ""),
+                twin_id=twin_id(printable(claim)),
+                worth=line_worth(span),
+                is_item=span.is_marked,
+                is_by_muse=bool(entry and entry.is_by_muse),
+            )
         )
-        for block, context, kind, state, _, claim in spans
-        if claim and not is_placeholder(words_key(claim))
-    ]
+    return statements
+
+
+def _is_withdrawn(spans: Sequence[Span]) -> bool:
+    """A record of one decision says so in its status, near the top."""
+    opening = " ".join(span.block.text[:200] for span in spans[:8])
+    return bool(_WITHDRAWN.search(opening))

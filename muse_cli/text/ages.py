@@ -1,4 +1,4 @@
-"""How far back an option reaches: an age such as `30d`, or a first day."""
+"""How far an option reaches: an age such as `30d`, a first day, or a day to come."""
 
 from datetime import date, timedelta
 
@@ -7,6 +7,7 @@ from muse_cli.text.date_phrases import find_period
 from muse_cli.text.safe import shorten
 
 _DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MOST_DAYS = 36_500
 
 
@@ -31,6 +32,20 @@ def first_day(since: str | None, today: date) -> str:
             return period.first.isoformat()
     hint = 'Write it like 2026-03-02, 7d, yesterday or "last week".'
     raise UsageError("usage", f"--since is not a date: {shorten(since, 60)!r}", hint)
+
+
+def day_ahead(until: str, today: date) -> date:
+    """The value of `--until`."""
+    text = " ".join(until.lower().split())
+    if text in _WEEKDAYS:
+        return today + timedelta((_WEEKDAYS.index(text) - today.weekday() - 1) % 7 + 1)
+    if (days := 1 if text == "tomorrow" else _days(text)) is not None:
+        return today + timedelta(days)
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        hint = "Write it like 2026-03-02, 3d, tomorrow or friday."
+        raise UsageError("usage", f"--until is not a date: {shorten(until, 60)!r}", hint) from None
 
 
 def _days(text: str) -> int | None:

@@ -21,7 +21,8 @@ _ASCII_WORD = lazy(r"\w+")
 # Classes are written as what they exclude, which compiles many times faster.
 _UNSPACED = lazy(r"((?:[^\W\x00-\u2fff]|[\u0e01-\u0eff])+)")
 _WORD = lazy(r"[\w\u0900-\u0963\u0966-\u0dff]+")  # \w leaves out the vowels of Indic scripts
-_ACCENTS = lazy(r"[\u0300-\u036f]")
+# With the vowel marks of Hebrew and Arabic, which are seldom typed in a search.
+_ACCENTS = lazy(r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670]")
 _PLAIN_LETTERS = str.maketrans("øØłŁđĐı’", "oOlLdDi'")
 _PART = lazy(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _CODE = lazy(

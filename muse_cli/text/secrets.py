@@ -1,4 +1,4 @@
-"""Token-shaped secrets. They have a known prefix, or a label and some prefix; a hash has none."""
+"""Secrets: a token with a known prefix, or a value that a label or an address gives away."""
 
 import re
 
@@ -6,9 +6,13 @@ from muse_cli.text.patterns import lazy
 
 MASK = "[masked secret]"
 
+# A token starts a word, or follows an escape such as \n or %3D.
+_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})|(?<=\\u00[0-9A-Fa-f]{2}))"
+_GAP = r"(?:\s|\\{1,2}[nr]|%0[AD]|>)"
+_NO_REFERENCE = r"(?![$<{*\[%(]|(?i:pass(?:word)?|secret|x{3,}|your\w*)(?:@|\b))"
 _SECRET = lazy(
-    r"""
-    (?<![A-Za-z0-9])(?:
+    _START
+    + r"""(?P<token>
         gh[pousr]_[A-Za-z0-9]{20,} | github_pat_\w{20,} | glpat-[\w-]{20,}
       | sk-(?:ant|proj|svcacct|or)-[\w-]{16,} | sk-(?=[a-zA-Z]{0,64}\d)[A-Za-z0-9]{20,}
       | [sr]k_(?:live|test)_[A-Za-z0-9]{16,} | whsec_[A-Za-z0-9]{24,}
@@ -17,34 +21,101 @@ _SECRET = lazy(
       | ntn_[A-Za-z0-9]{40,} | secret_[A-Za-z0-9]{43} | lin_api_[A-Za-z0-9]{40}
       | gsk_[A-Za-z0-9]{48,} | xai-[A-Za-z0-9]{60,} | sbp_[a-f0-9]{40} | dop_v1_[a-f0-9]{64}
       | hf_[A-Za-z0-9]{30,} | SG\.[\w-]{20,30}\.[\w-]{40,}
-      | (?<![\w-])eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,}
-    )
-    | -----BEGIN[A-Z ]{0,30}PRIVATE\ KEY-----
-      (?:\s*+[A-Za-z0-9+/=]{16,}+)++(?:[\sA-Za-z0-9+/=]{0,40}-----END[A-Z ]{0,40}-----)?
-    | (?<=://)[^\s:/@]{1,64}:(?P<password>(?![$<{*\[]|pass(?:word)?@)[^\s/@]{8,128})(?=@)
-    | (?i:api[ _-]?key|token|secret)["'*]{0,2}\ ?[:=][\ "'*`]{0,5}+
-      (?P<labelled>[a-z]{2,10}+[_-](?:live_|sk_)?(?=[A-Za-z]{0,64}+\d)(?=\d{0,64}+[A-Za-z])
-        [A-Za-z0-9]{24,}+)
+      | (?<![_-])eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,}
+    )"""
+    + rf"""
+    | (?P<key>-----BEGIN[A-Z ]{{0,30}}PRIVATE\ KEY(?:\ BLOCK)?-----
+      (?:{_GAP}*+(?:[A-Za-z0-9+=]|\\?/){{16,}}+)++
+      (?:(?:{_GAP}|[A-Za-z0-9+/=]){{0,40}}-----END[A-Z ]{{0,40}}-----)?)
+    | :(?:\\?/){{2}}[^\s:/@?\#]{{0,64}}:{_NO_REFERENCE}(?P<password>[^\s/?\#]{{3,128}})(?=@[\w\[])
+    | (?:hooks\.slack\.com\\?/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks)
+      \\?/(?P<webhook>(?=[\w/\\-]{{0,80}}\d)[\w/\\-]{{20,}}+)
+    | (?:\b[Bb]earer|Authorization\W{{1,6}}(?:Basic|[Tt]oken))(?:\ |%20)
+      (?P<bearer>(?=[\w.~+/-]{{0,64}}[\d=]|[a-z]*+[A-Z]++[a-z]++[A-Z])[\w.~+/-]{{16,}}+=*+)
+    | (?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|TOKEN|(?:API_?|ACCESS_|SECRET_|PRIVATE_)KEY)=
+      (?P<quote>\\?["'])?{_NO_REFERENCE}
+      (?P<assigned>(?(quote)[^"'\\\n]{{4,200}}+|[^\s"'`\\,;)]{{4,200}}+))
+    | (?i:api[ _-]?key|(?:access|secret)[_-]key|token|secret|passw(?:or)?d)
+      [\\"'*]{{0,3}}\ ?(?:[:=]|%3D)[\ \\"'*`]{{0,5}}+{_NO_REFERENCE}
+      (?P<labelled>[^\s"'`\\,;&)]{{8,200}}+)
     """,
     re.VERBOSE | re.ASCII,
 )
+# Most text has none of these, and is spared the pattern above.
+_HINT = lazy(
+    r"gh[pousr]_|_pat_|glpat|sk-|k_live|k_test|whsec|xox|a[ks]ia|aiza|ya29|npm_|pypi-|ntn_|lin_api"
+    r"|gsk_|xai-|sbp_|dop_v1|hf_|sg\.|eyj|@|hooks|bearer|authorization|key|token|secret|pass|_pwd"
+)
+_SETTING_VALUE = lazy(
+    r"(?i)true|false|null|none|undefined|required|optional|changeme|\d{1,5}|\W+|[./~].*"
+    r"|(?:os|process|env|settings|config|secrets)\..*|.*\(.*|(?-i:[A-Z]+(?:_[A-Z]+)+)"
+)
+_NO_NAME = lazy(r"(?=.*\d)(?=.*[A-Za-z])(?!.*[\[(/]\w*$)(?:.*[A-Za-z0-9]{20}|.*[!@#$%^*+?]\w)")
+_PASSWORD = lazy(r"(?=.*\d)(?=.*[A-Za-z])[^.\[(/]+\.?$")
 
 
 def mask_secrets(text: str) -> tuple[str, int]:
     """`text` with each secret replaced, and how many there were."""
-    return _SECRET.subn(
-        lambda found: (
-            found[0].removesuffix(found["password"] or found["labelled"] or found[0]) + MASK
-        ),
-        text,
-    )
+    places = _places(text)
+    return _replaced(text, places, keeps_lines=False), len(places)
+
+
+def mask_in_place(text: str) -> str:
+    """With every line still on its own number."""
+    return _replaced(text, _places(text), keeps_lines=True)
 
 
 def secret_lines(text: str) -> list[int]:
     """The lines (from 1) on which a secret starts."""
     lines, line, position = [], 1, 0
-    for found in _SECRET.finditer(text):
-        line += text.count("\n", position, found.start())
-        position = found.start()
+    for start, _ in _places(text):
+        line += text.count("\n", position, start)
+        position = start
         lines.append(line)
     return sorted(set(lines))
+
+
+def _places(text: str) -> list[tuple[int, int]]:
+    places = []
+    for start, end in _suspect_runs(text):
+        position = start
+        while found := _SECRET.search(text, position, end):
+            name = found.lastgroup or ""
+            first, position = found.span(name)
+            if _is_secret(name, found):
+                places.append((first, position))
+            else:
+                position = first  # a token may stand inside what was no secret as a whole
+    return places
+
+
+def _suspect_runs(text: str) -> list[tuple[int, int]]:
+    """The lines that may hold a secret. Only a private key spans several."""
+    if "PRIVATE KEY" in text:
+        return [(0, len(text))]
+    runs, start = [], 0
+    for line in text.split("\n"):
+        if _HINT.search(line.lower()):
+            runs.append((start, start + len(line)))
+        start += len(line) + 1
+    return runs
+
+
+def _is_secret(name: str, found: re.Match[str]) -> bool:
+    """After a label there may as well be a variable's name, a number or a sentence."""
+    value = found[name]
+    if name not in ("assigned", "labelled"):
+        return True
+    if not value.isascii() or _SETTING_VALUE.fullmatch(value):
+        return False
+    is_password = found[0][:4].lower() == "pass" and bool(_PASSWORD.match(value))
+    return name == "assigned" or is_password or bool(_NO_NAME.match(value))
+
+
+def _replaced(text: str, places: list[tuple[int, int]], *, keeps_lines: bool) -> str:
+    parts, position = [], 0
+    for start, end in places:
+        breaks = "\n" * text.count("\n", start, end) if keeps_lines else ""
+        parts += [text[position:start], MASK, breaks]
+        position = end
+    return "".join([*parts, text[position:]])

@@ -115,3 +115,8 @@ def surcharge(text: str, data: bytes) -> int:
 def estimate_tokens(text: str) -> int:
     """Return the estimated token count, which is 0 only for an empty text."""
     return max(1, round(token_weight(text))) if text else 0
+
+
+def rough_tokens(lines: list[str]) -> int:
+    """From the bytes alone, for text that is only weighed and never packed."""
+    return len("\n".join(lines).encode(errors="replace")) * 2 // 7

@@ -15,6 +15,8 @@ _VERSION = (
 )
 _AT_START = lazy(_VERSION, re.ASCII)
 _AT_END = lazy(rf"(?<![0-9A-Za-z.]){_VERSION}$", re.ASCII)
+_PREFIX = lazy(r"[A-Za-z@][\w./@-]{0,60}?(?:[/@]|[-_](?=v\d))(?=v?\d+\.\d)", re.ASCII)
+_SEMVER_ONLY = -2
 _STAGE_PART = lazy(r"\d{1,18}|[a-z]+")
 
 
@@ -32,18 +34,32 @@ class Tag(NamedTuple):
 
 
 def leading_version(text: str) -> Version | None:
-    """The version that `text` starts with."""
-    found = _AT_START.match(text)
+    """The version that `text` starts with, after any prefix of a monorepo's tag."""
+    prefix = _PREFIX.match(text)
+    found = _AT_START.match(text) or (prefix and _AT_START.match(text, prefix.end()))
     return Version(found[0]) if found else None
 
 
-def latest_tag(names: Iterable[str], *, prefixed: bool = False) -> Tag | None:
-    """The highest version among tags. With `prefixed`, `api-v1.2` and `api@1.2` count too."""
+def version_tags(names: Iterable[str], *, prefixed: bool = False) -> list[Tag]:
+    """With `prefixed`, `api-v1.2` and `api@1.2` count too."""
     matches = (
         (name, (_AT_END.search if prefixed else _AT_START.fullmatch)(name)) for name in names
     )
-    tags = [Tag(name, Version(found[0])) for name, found in matches if found]
+    return [Tag(name, Version(found[0])) for name, found in matches if found and _is_release(found)]
+
+
+def _is_release(found: re.Match[str]) -> bool:
+    """`v2-migration-start` is none: SemVer needs three numbers, and PEP 440 a known stage."""
+    stage = found["stage"]
+    return not stage or found["release"].count(".") > 1 or _stage_order(stage)[0] != _SEMVER_ONLY
+
+
+def latest_tag(tags: Iterable[Tag]) -> Tag | None:
     return max(tags, key=lambda tag: (tag.version.order, len(tag.name), tag.name), default=None)
+
+
+def is_dated(version: Version) -> bool:
+    return bool(version.order[0][:1] >= (1900,))
 
 
 @cache
@@ -66,4 +82,6 @@ def _stage_order(stage: str) -> tuple[Any, ...]:
             staged = version.Version(f"0{stage}")
             return -1 if staged < version.Version("0") else 1, staged
     parts = _STAGE_PART.findall(stage.lower())
-    return -2, [(False, int(part), "") if part.isdigit() else (True, 0, part) for part in parts]
+    return _SEMVER_ONLY, [
+        (False, int(part), "") if part.isdigit() else (True, 0, part) for part in parts
+    ]

@@ -4,7 +4,6 @@ from datetime import date
 
 from muse_cli.errors import MuseError
 from muse_cli.handoff.fields import read_handoff
-from muse_cli.handoff.l0_refresh import Work, refresh_l0
 from muse_cli.markdown.document import append_lines, parse
 from muse_cli.memory import archiving, escaping
 from muse_cli.memory import passage_cutting as passages
@@ -12,16 +11,18 @@ from muse_cli.memory.directive_edits import add_directive, directive_lines, mark
 from muse_cli.memory.directive_states import gather
 from muse_cli.memory.directives import read_copies
 from muse_cli.memory.item_edits import add_to_do, close_items
-from muse_cli.memory.item_states import deciding_mentions
+from muse_cli.memory.item_states import open_item
 from muse_cli.memory.l0 import read_l0, write_l0
 from muse_cli.memory.lessons import read_lessons
 from muse_cli.memory.state import replace_state
+from muse_cli.memory.threads import threads_of
 from muse_cli.recall import query
 from muse_cli.store.config import parse_config, parse_paths
 from muse_cli.text import safe, search_terms
 from muse_cli.text.grouping import pattern_of
 from muse_cli.text.lines import lines_with_ends, split_lines
 from muse_cli.text.secrets import mask_secrets
+from muse_cli.work.l0_refresh import Work, refresh_l0
 from tests.memory.reading import as_log, as_note, as_role
 
 ROLES = ("build", "qa", "strategy")
@@ -53,7 +54,9 @@ def random_markdown(random):
 def read_memory(text):
     log, role = as_log(text), as_role(text)
     gather(role.directives + read_copies(role.document, "", "strategy", ROLES), "shop")
-    deciding_mentions(log.mentions + role.mentions)
+    for mention in log.mentions[:3]:
+        family = [one for one in log.mentions + role.mentions if one.key == mention.key]
+        list(map(open_item, threads_of(family)))
     assert all(one.date == DAY for one in (*log.entries, *log.statements))
     return role.pieces
 
@@ -72,7 +75,9 @@ def rewrite_role_file(text):
 
 
 def read_typed_text(text):
-    refresh_l0(safe.one_line(text), None, None, None, Work([(0, "Fix it")], ["a"], bool, ["b"]))
+    refresh_l0(
+        safe.one_line(text), None, None, None, Work([(0, "Fix it")], ["a"], bool, [(1, "b")])
+    )
     return (
         escaping.list_text(text),
         escaping.prose_lines(text),

@@ -2,7 +2,7 @@ import pytest
 
 from muse_cli.markdown.document import append_lines
 from muse_cli.memory.headings import topic_of
-from muse_cli.memory.item_edits import close_items, reopen_item
+from muse_cli.memory.item_edits import close_items, reopen_items
 from tests.memory.reading import as_log
 
 
@@ -59,7 +59,7 @@ def test_each_form_closes_as_the_same_item(text, dropped):
 def test_closed_forms_reopen(text):
     (item,) = mentions(text)
     assert not item.is_open
-    assert open_texts(reopen_item(text, item)) == ["Fix it"]
+    assert open_texts(reopen_items(text, [item])) == ["Fix it"]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from muse_cli.memory.l0 import Fields, field_text, fit, read_l0, version_of, write_l0
-from muse_cli.text.versions import latest_tag
+from muse_cli.text.versions import latest_tag, version_tags
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from muse_cli.text.versions import latest_tag
     ],
 )
 def test_latest_tag(tags, latest):
-    tag = latest_tag(tags)
+    tag = latest_tag(version_tags(tags))
     assert (tag and tag.name) == latest
 
 

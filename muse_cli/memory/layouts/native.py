@@ -1,25 +1,14 @@
 """muse's own layout: role files in `.muse/`, the constitution beside it, and dated logs."""
 
 from collections.abc import Mapping
-from datetime import date
 
+from muse_cli.memory.layouts.file_names import is_put_away, log_date, purpose_of
 from muse_cli.memory.source import Source, SourceKind
-from muse_cli.text.patterns import lazy
 
 CONSTITUTION = ("CLAUDE.md", "AGENTS.md", "SOUL.md", "USER.md", "MEMORIES.md", "MEMORY.md")
 LESSONS = "MEMORIES.md"
 ROLE_ARCHIVE = ".muse/archive"
-_LOG_NAME = lazy(r"(\d{4})[-_.](\d\d?)[-_.](\d\d?)(?!\d)")
-DATED_FOLDER = lazy(r"\d{4}(?:-\d\d)?|\d\d")
-
-
-def log_date(path: str) -> str:
-    """The date in a file's name, as YYYY-MM-DD; empty if it has none."""
-    found = _LOG_NAME.match(path.rpartition("/")[2])
-    try:
-        return date(*map(int, found.groups())).isoformat() if found else ""
-    except ValueError:
-        return ""
+CAPTURED = ".muse/captured"
 
 
 class NativeLayout:
@@ -38,7 +27,12 @@ class NativeLayout:
         day = log_date(path)
         if path.startswith((ROLE_ARCHIVE + "/", self._memory + "archive/")):
             return Source(path, SourceKind.ARCHIVE, date=day)
-        folders = path.removeprefix(self._memory).split("/")[:-1]
-        if day and all(map(DATED_FOLDER.fullmatch, folders)):
+        if path.startswith(CAPTURED + "/"):
+            return Source(path, SourceKind.CAPTURED, date=day)
+        *folders, name = path.removeprefix(self._memory).split("/")
+        if not path.startswith(self._memory) or any(map(is_put_away, folders)):
+            return Source(path, SourceKind.NOTE, date=day)
+        if day:
             return Source(path, SourceKind.LOG, date=day, holds_items=True)
-        return Source(path, SourceKind.NOTE, date=day, holds_items=not folders)
+        is_live = not folders or purpose_of(name) in (SourceKind.TODO, SourceKind.STATE)
+        return Source(path, SourceKind.NOTE, holds_items=is_live)

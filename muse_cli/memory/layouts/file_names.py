@@ -1,0 +1,68 @@
+"""What a file's path says: the day that it tells of, and what it is for."""
+
+from contextlib import suppress
+from datetime import date
+
+from muse_cli.memory.source import SourceKind
+from muse_cli.text.patterns import lazy
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_GAP = r"[-_., ]{0,2}"
+_SPELLINGS = [
+    lazy(rf"(?i)(?<!\d){spelling}(?!\d)")
+    for spelling in (
+        r"(?P<year>\d{4})[-_. 年](?P<month>\d\d?)[-_. 月](?P<day>\d\d?)",
+        rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
+        rf"{_MONTH}{_GAP}(?P<day>\d\d?)(?:st|nd|rd|th)?[-_., ]{{1,2}}{_YEAR}",
+        rf"(?P<day>\d\d?){_GAP}{_MONTH}{_GAP}{_YEAR}",
+        rf"{_YEAR}{_GAP}{_MONTH}{_GAP}(?P<day>\d\d?)",
+        # With the year last, only dots or a number over 12 tell the day from the month.
+        rf"(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
+        rf"(?P<day>1[3-9]|[23]\d)[-_](?P<month>\d\d?)[-_]{_YEAR}",
+        rf"(?P<month>\d\d?)[-_](?P<day>1[3-9]|[23]\d)[-_]{_YEAR}",
+    )
+]
+_IN_FOLDERS = lazy(r"(?:^|/)(\d{4})[-/](\d\d)[-/](\d\d)(?:/|[-_.][^/]*$)")
+_PUT_AWAY = lazy(
+    r"(?i)(?:^|[\W_])(?:back-?ups?|bak|old|archived?s?|trash|cop(?:y|ies)|snapshots?|templates?"
+    r"|te?mp|备份|归档)(?:$|[\W\d_])"
+)
+_PURPOSES = {
+    SourceKind.DECISIONS: r"decisions?(?:[-_ ]?(?:log|records?))?|adrs?",
+    SourceKind.REFERENCE: r"check-?lists?|guide|templates?|readme|plans?|requirements|roadmap",
+    SourceKind.TODO: r"to-?dos?|tasks|action(?:s|[-_]items)|backlog|next[-_ ]?steps|open[-_]items",
+    SourceKind.STATE: (
+        r"hand[-_]?o(?:ff|ver)s?|active[-_]?context|progress|stat(?:e|us)|checkpoint|current"
+        r"|sessions?|(?:dev|work|agent)[-_]?log|journal|diary|scratchpad"
+    ),
+}
+_PURPOSE = {
+    kind: lazy(rf"(?i)(?:^|[\W_])(?:{words})(?:$|[\W\d_])") for kind, words in _PURPOSES.items()
+}
+
+
+def log_date(path: str) -> str:
+    """The date in a file's name or in its folders, as YYYY-MM-DD; empty if it has none."""
+    name = path.rpartition("/")[2]
+    for spelling in _SPELLINGS if any(map(str.isdigit, name)) else ():
+        if found := spelling.search(name):
+            month = found["month"].lower()
+            number = _MONTHS.index(month) + 1 if month in _MONTHS else int(month)
+            with suppress(ValueError):
+                return date(int(found["year"]), number, int(found["day"])).isoformat()
+    if found := _IN_FOLDERS.search(path):
+        with suppress(ValueError):
+            return date(*map(int, found.groups())).isoformat()
+    return ""
+
+
+def is_put_away(folder: str) -> bool:
+    """What such a folder holds is a copy of the memory, or was once."""
+    return bool(_PUT_AWAY.search(folder))
+
+
+def purpose_of(name: str) -> SourceKind | None:
+    """Of a file or a folder, by its name alone."""
+    return next((kind for kind, words in _PURPOSE.items() if words.search(name)), None)
