@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.layouts.native import log_date
+from muse_cli.memory.layouts.file_names import log_date
 from muse_cli.merge.memory_files import MergedText, merge_log, merge_plain, merge_role
 from muse_cli.store.local import replace_quickly
 from muse_cli.store.reading import decode, read_bytes

@@ -1,5 +1,6 @@
 """Merging by the kind of file: a log by its entries, and a role file apart from its L0 line."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from muse_cli.markdown.document import parse
@@ -16,6 +17,7 @@ from muse_cli.memory.l0 import (
     version_of,
     write_l0,
 )
+from muse_cli.memory.pending import without_flags
 from muse_cli.merge.records import further_along, identity
 from muse_cli.merge.three_way import Merged, merge_lines
 from muse_cli.text.lines import Splice, lines_with_ends, newline_of, splice
@@ -142,7 +144,7 @@ def _entries(text: str) -> dict[tuple[str, int], _Entry]:
         if heading.level > 1 or heading.start
     ]
     entries: dict[tuple[str, int], _Entry] = {}
-    time = ""
+    time, seen = "", Counter[str]()
     for number, (start, end) in enumerate(zip([0, *starts], [*starts, len(lines)], strict=True)):
         filled = max(
             (index + 1 for index in range(start, end) if lines[index].strip()), default=start
@@ -152,8 +154,8 @@ def _entries(text: str) -> dict[tuple[str, int], _Entry]:
             marker = "".join(
                 line for line in lines[start + 1 : start + 2] if line.startswith("<!-- muse:")
             )
-            name = identity(lines[start] + marker)
+            name = identity(lines[start] + without_flags(marker))
             time = time_in(lines[start].strip()) or time or "0"
-        occurrence = sum(key[0] == name for key in entries)
-        entries[name, occurrence] = _Entry(time, lines[start:filled], lines[filled:end])
+        seen[name] += 1
+        entries[name, seen[name]] = _Entry(time, lines[start:filled], lines[filled:end])
     return entries

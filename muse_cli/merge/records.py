@@ -1,15 +1,17 @@
 """Records, such as items and directives, whose state merges apart from their words."""
 
+from muse_cli.memory.headings import priority_in
 from muse_cli.memory.kinds import OPEN_STATES
 from muse_cli.memory.spans import line_state
 from muse_cli.memory.state_words import state_in
+from muse_cli.memory.waits import split_wait
 from muse_cli.text.patterns import lazy
-from muse_cli.text.words import similar, terms, words_key
+from muse_cli.text.words import exact_key
 
 _REMARK = r"\((?:dropped|superseded by|received)\b.{0,400}\)"
-_STATE = lazy(rf"\[[ xX/-]\](?!\()|✅ done\b|[🔲⬜☐⏳✅🟡\ufe0f]|~~|{_REMARK}")
+_STATE = lazy(rf"\[[ xX/~!>?-]\](?!\()|✅ done\b|[🔲⬜☐⏳✅🟡\ufe0f]|~~|{_REMARK}")
 _REMARKS = lazy(_REMARK)
-_OPEN = lazy(r"\[[ /]\](?!\()|[🔲⬜☐⏳🟡]")
+_OPEN = lazy(r"\[[ /~!>?]\](?!\()|[🔲⬜☐⏳🟡]")
 _RECORD = lazy(r"\s*+(?:[-*+]\s|\d{1,9}[.)]\s|[🔲⬜☐✅📡|])")
 
 
@@ -40,17 +42,26 @@ def further_along(one: str, other: str) -> str:
 
 
 def carry_tick(ticked: str, lines: list[str]) -> list[str]:
-    """One side ticked a line that the other reworded into `lines`, or took out."""
-    wanted = terms(words_key(identity(ticked)))
+    """One side ticked a line that the other changed into `lines`, or took out.
+
+    The tick goes along only with the very same words. Other words may be other work, and a higher
+    priority says that the work is not done.
+    """
+    wanted, level = _same_words(ticked), priority_in(ticked)
     for index, line in enumerate(lines):
-        found = terms(words_key(identity(line)))
-        if _RECORD.match(line) and (found == wanted or similar(wanted, found)):
+        if _RECORD.match(line) and _same_words(line) == wanted:
+            if (raised := priority_in(line)) is not None and (level is None or raised < level):
+                return lines
             closed = _OPEN.sub(lambda mark: "[x]" if mark[0][0] == "[" else "✅", line, 1)
             remarks = " ".join(_REMARKS.findall(ticked))
             if remarks or not is_closed(closed):
                 break  # its reason, or its tick, has no place in the new line
             return [*lines[:index], closed, *lines[index + 1 :]]
     return [*lines, ticked]
+
+
+def _same_words(line: str) -> str:
+    return exact_key(split_wait(identity(line))[0].lstrip(" \t-*+"))
 
 
 def are_records(lines: list[str]) -> bool:

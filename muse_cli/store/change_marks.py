@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from muse_cli.store.config import CONFIG_FILE
-from muse_cli.store.sources import signature
-from muse_cli.store.workspace import Workspace, git_folders
+from muse_cli.store.reading import signature
+from muse_cli.store.roots import git_folders
+from muse_cli.store.workspace import Workspace
 
 UNKNOWN = 0  # equal to no mark of files at rest
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, nearest
 from muse_cli.markdown.typed import visible
-from muse_cli.text.lines import split_lines
+from muse_cli.text.lines import Splice, splice, split_lines
 from muse_cli.text.patterns import lazy
 from muse_cli.text.words import fold
 
@@ -22,7 +22,13 @@ _NOT_TEXT = lazy(r"[\x00\udc80-\udcff]")
 _TYPED_SETTING = lazy(r"\s*+([\w-]++)\s*+[=＝]\s*+(.*)")
 _TYPED_QUOTES = lazy(r"^[“”„«‘’＂「](.*?)[“”»‘’＂」]")
 _TYPED_BOOLEAN = lazy(r"(?i)^(?:true|false)\b")
-_EXPECTED = {int: "a whole number above 0", str: "text in quotes", bool: "true or false"}
+_EXPECTED = {
+    int: "a whole number above 0",
+    str: "text in quotes",
+    bool: "true or false",
+    tuple: 'a list of globs, as in ["TODO.md", "docs/adr/*.md"]',
+}
+_CAPTURE_MODES = ("private", "shared", "off")
 
 
 class Config(NamedTuple):
@@ -33,6 +39,9 @@ class Config(NamedTuple):
     memory_dir: str = ""
     reminders: bool = True
     stats: bool = True
+    sources: tuple[str, ...] = ()
+    branch_logs: bool = False
+    capture: str = "private"
 
 
 def parse_config(text: str) -> tuple[Config, list[MuseError]]:
@@ -82,6 +91,12 @@ def _setting(key: str, written: str, value: object) -> object:
     kind = type(Config._field_defaults[key])
     if isinstance(value, str):
         value = _from_text(value.strip(), kind)
+    elif isinstance(value, list) and all(isinstance(one, str) for one in value):
+        value = tuple(value)
+    if key == "capture":
+        value = "off" if value is False else str(value).lower()
+        if value not in _CAPTURE_MODES:
+            raise _bad_setting(f"capture must be one of: {', '.join(_CAPTURE_MODES)}")
     if type(value) is not kind or (type(value) is int and value < 1):
         raise _bad_setting(f"{key} must be {_EXPECTED[kind]}")
     if _NOT_TEXT.search(str(value)):
@@ -92,6 +107,8 @@ def _setting(key: str, written: str, value: object) -> object:
 
 
 def _from_text(text: str, kind: type) -> object:
+    if kind is tuple:
+        return (text,)
     if kind is int and text.isdecimal():
         return int(text)
     return {"true": True, "false": False}.get(text.lower(), text) if kind is bool else text
@@ -99,6 +116,25 @@ def _from_text(text: str, kind: type) -> object:
 
 def _bad_setting(problem: str) -> MuseError:
     return MuseError("bad-config", f"{CONFIG_FILE}: {problem}", "Mend or remove that line.")
+
+
+def with_setting(text: str, key: str, value: str) -> str:
+    """`text` with `key` set to `value`, which is TOML, in place of a line that sets it."""
+    lines, new = split_lines(text), f"{key} = {value}".split("\n")
+    at = _line_of(lines, key)
+    return splice(text, [Splice(at, min(at + 1, len(lines)), new)])
+
+
+def has_setting(text: str, key: str) -> bool:
+    lines = split_lines(text)
+    return _line_of(lines, key) < len(lines)
+
+
+def _line_of(lines: list[str], key: str) -> int:
+    names = (
+        found and fold(found[1]).replace("-", "_") for found in map(_TYPED_SETTING.match, lines)
+    )
+    return next((at for at, name in enumerate(names) if name == key), len(lines))
 
 
 def parse_paths(text: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ from muse_cli.errors import MuseError
 from muse_cli.store.local import remove_local
 from muse_cli.store.locks import PATIENCE_SECONDS, locked
 from muse_cli.store.reading import MAX_FILE_BYTES, MAX_FILE_LINES, decode, read_bytes
+from muse_cli.store.sparse import hidden_fault, hidden_paths
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import first_invalid_line, split_lines
 
@@ -91,8 +92,15 @@ class Draft:
         """Read afresh, since the index's line numbers may be an edit behind."""
         return self._workspace.memory_file(path, self.read(path))
 
-    def write(self, path: str, text: str, *, mode: int | None = None) -> None:
-        file = self._file(path)
+    def write(self, path: str, text: str, *, mode: int | None = None, ticks: bool = False) -> None:
+        """Only a write that `ticks` an item may change another tool's file."""
+        file, workspace = self._file(path), self._workspace
+        is_foreign = path in workspace.foreign_paths and workspace.source(path).is_foreign
+        if is_foreign and text != file.text and not ticks:
+            message = f"{path} is one of the sources, which muse changes only to close an item"
+            raise MuseError("read-only", message, "Nothing was changed. Edit that file yourself.")
+        if file.old is None and path in hidden_paths(workspace):
+            raise hidden_fault(workspace, [path])
         if text != file.text and (line := first_invalid_line(file.text)):
             message = f"{path}:{line} is not valid UTF-8, so muse does not change that file"
             raise MuseError("bad-encoding", message, "Save it as UTF-8.")
@@ -266,6 +274,7 @@ def _step(workspace: Workspace, draft: Draft, closes: tuple[str, str] | None) ->
     """Recorded before the files change: after a kill, `undo` must not take an earlier command."""
     from muse_cli.store.sessions import find_session
     from muse_cli.store.undo_steps import Versions, drop_old_steps, record
+    from muse_cli.store.written import note_written
 
     files = [
         Versions(one.name, one.old, one.new, one.old_mode, one.name not in draft.adopted)
@@ -278,6 +287,7 @@ def _step(workspace: Workspace, draft: Draft, closes: tuple[str, str] | None) ->
     # Such a command, like `install git`, does more than its draft knows of.
     is_final = any(draft.adopted.get(one.path) for one in files)
     name = record(workspace, files, is_final=is_final, closed=closes and (*closes, session))
+    note_written(workspace, [] if is_final else [one.path for one in files])
     written = len(workspace.written)
     try:
         yield

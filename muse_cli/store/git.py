@@ -3,15 +3,20 @@ import, and `repository.py` uses it for the rest. With no git, every answer is e
 """
 
 import os
-from collections.abc import Sequence
+import time
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from muse_cli.errors import MuseError
 from muse_cli.memory.layouts.native import LESSONS
-from muse_cli.store.workspace import Workspace, git_folders
+from muse_cli.store.roots import git_folders
+from muse_cli.store.workspace import Workspace
+from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable
-from muse_cli.text.versions import Tag, latest_tag
+from muse_cli.text.versions import Tag, is_dated, latest_tag, version_tags
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -23,7 +28,18 @@ HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "G
 _SETTINGS = (
     *("-c", "core.fsmonitor=false"),
     *("-c", "log.showSignature=false"),
+    *("-c", "core.quotePath=false"),
     *("-c", "safe.bareRepository=explicit"),
+)
+_MAKES_A_COMMIT = lazy(
+    r"commit|cherry-pick|revert|am:|[^:]*\((?:pick|continue|reword|squash|fixup|edit)\)"
+)
+_UNDER_WAY = (
+    ("rebase-merge", "a rebase"),
+    ("rebase-apply", "a rebase"),
+    ("MERGE_HEAD", "a merge"),
+    ("CHERRY_PICK_HEAD", "a cherry-pick"),
+    ("REVERT_HEAD", "a revert"),
 )
 _HEAD = ("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")
 _STATUS = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
@@ -67,8 +83,26 @@ class Git:
 
     @cached_property
     def latest_tag(self) -> Tag | None:
-        names = self._lines(*self._tag_query)
-        return latest_tag(names, prefixed=bool(self._workspace.config.tag_pattern))
+        """Where some tags are dates and others are not, of the kind that the L0 lines use."""
+        tags = version_tags(self.tag_names, prefixed=bool(self._workspace.config.tag_pattern))
+        if len({is_dated(tag.version) for tag in tags}) > 1:
+            wants_dates = self._l0_uses_dates()
+            tags = [tag for tag in tags if is_dated(tag.version) == wants_dates]
+        return latest_tag(tags)
+
+    @cached_property
+    def tag_names(self) -> list[str]:
+        return self._lines(*self._tag_query)
+
+    def _l0_uses_dates(self) -> bool:
+        from muse_cli.memory.l0 import read_l0
+
+        votes = []
+        for path in self._workspace.roles.values():
+            with suppress(MuseError):
+                l0 = read_l0(self._workspace.read(path) or "")
+                votes += [is_dated(l0.version)] if l0 and l0.version else []
+        return 2 * sum(votes) > len(votes)
 
     @cached_property
     def uncommitted(self) -> list[str]:
@@ -95,6 +129,60 @@ class Git:
                 short, _, subject = title.partition(" ")
                 commits.append(Commit(short, printable(subject.strip()), work))
         return commits
+
+    def changes_since(self, day: str, names: Collection[str]) -> dict[str, float]:
+        """When each tracked file with one of these names last changed or went, if after `day`."""
+        files = [f":(glob)**/{name}" for name in sorted(names) if not {*"*?[\\"} & {*name}]
+        if not files:
+            return {}
+        log = (
+            "log",
+            f"--since={day} 00:00",
+            "--format=%x01%ct",
+            "--name-only",
+            "--no-renames",
+            "--diff-filter=MD",
+        )
+        status = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=no")
+        self._running[(*status, "--", *files)] = self._start((*status, "--", *files))
+        changes: dict[str, float] = {}
+        moment = 0.0
+        for line in self._lines(*log, "--", *files):
+            if line[0] == "\x01":
+                moment = float(line[1:])
+            else:
+                changes.setdefault(line, moment)
+        for entry in self._fields(*status, "--", *files):
+            try:
+                changes[entry[3:]] = os.lstat(f"{self._workspace.checkout}/{entry[3:]}").st_mtime
+            except OSError:
+                changes[entry[3:]] = time.time()
+        return {path: moment for path, moment in changes.items() if not self.is_memory(path)}
+
+    def commits_that_changed(self, path: str) -> list[str]:
+        return self._lines("log", "-2000", "--format=%h", "--", f":(literal){path}")
+
+    def ever_held(self, text: str) -> bool:
+        """Whether a commit on any branch has these words in the memory."""
+        own = (f":(literal){prefix}" for prefix in self._memory_prefixes)
+        return bool(self.run("log", "--all", "-1", "--format=%h", f"-S{text}", "--", *own))
+
+    def made_here(self, commits: Sequence[Commit]) -> list[Commit]:
+        """Without those that came with a pull, by what the reflogs say."""
+        checkout = self._workspace.checkout
+        if not (commits and checkout and self.has_remote):
+            return list(commits)
+        moves = [
+            line.partition(" ")
+            for line in self._lines("log", "-g", "--all", "-2000", "--format=%h %gs")
+        ]
+        own = {sha for sha, _, move in moves if _MAKES_A_COMMIT.match(move)}
+        return [commit for commit in commits if commit.sha in own or not moves]
+
+    @cached_property
+    def tracks_memory(self) -> bool:
+        own = (f":(literal){prefix}" for prefix in self._memory_prefixes)
+        return bool(self.run("ls-files", "--", *own))
 
     def branches(self) -> set[str]:
         names = self._lines("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
@@ -134,6 +222,54 @@ class Git:
 
     def is_ignored(self, path: str) -> bool:
         return self.run("check-ignore", "-q", "--no-index", "--", path) is not None
+
+    def skipped_files(self) -> list[str]:
+        return [entry[2:] for entry in self._fields("ls-files", "-t", "-z") if entry[0] == "S"]
+
+    def last_change(self, path: str, line: int, end_line: int) -> tuple[str, int] | None:
+        """The commit and time of the newest of these lines; None if any is not committed."""
+        blame = self._lines("blame", "--line-porcelain", f"-L{line},{end_line}", "--", path)
+        commits = [one.split()[0] for one in blame if is_sha(one.partition(" ")[0])]
+        times = [int(one.split()[1]) for one in blame if one.startswith("author-time ")]
+        if not commits or len(commits) != len(times) or not all(one.strip("0") for one in commits):
+            return None
+        return max(zip(commits, times, strict=True), key=lambda change: change[1])
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        return self.run("merge-base", "--is-ancestor", "--end-of-options", older, newer) is not None
+
+    @cached_property
+    def is_on_default_branch(self) -> bool:
+        known = self._lines("symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD")
+        usual = [known[0].partition("/")[2]] if known else ["main", "master", "trunk"]
+        return self.branch in usual or not self._workspace.checkout
+
+    @cached_property
+    def has_remote(self) -> bool:
+        return bool(self._lines("remote"))
+
+    @property
+    def is_shallow(self) -> bool:
+        checkout = self._workspace.checkout
+        return bool(checkout and (git_folders(checkout)[1] / "shallow").exists())
+
+    @property
+    def stopped_in(self) -> str:
+        """What git is in the middle of, if anything."""
+        own = git_folders(self._workspace.checkout)[0] if self._workspace.checkout else None
+        return next((what for name, what in _UNDER_WAY if own and (own / name).exists()), "")
+
+    def files_named(self, name: str) -> list[Path]:
+        """Tracked or new, in any folder."""
+        query = (
+            "ls-files",
+            "-z",
+            "--cached",
+            "--others",
+            "--exclude-standard",
+            f":(glob)**/{name}",
+        )
+        return [(self._workspace.checkout or Path()) / path for path in self._fields(*query)]
 
     def tracked_files(self) -> list[str]:
         return self._fields("ls-files", "-z")
@@ -221,6 +357,8 @@ class Git:
         # Windows would otherwise run a git.exe that came with the clone.
         os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
         environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+        # A partial clone would fetch what it lacks. Old versions of git know only the second.
+        environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
         for name in HOOK_VARIABLES:
             if not (staged and name == "GIT_INDEX_FILE"):
                 environment.pop(name, None)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from muse_cli.errors import MuseError
-from muse_cli.store.reading import read_bytes
+from muse_cli.store.reading import read_bytes, signature
 from muse_cli.store.workspace import Workspace
 
 LOCAL = ".muse/.local"
@@ -16,6 +16,7 @@ MOST_CONVERSATIONS = 40  # whose state is kept
 PART = "part-"
 
 _TRIES = 8
+_OWNER_ALONE = 0o700
 
 
 def local_path(workspace: Workspace, name: str) -> Path | None:
@@ -27,13 +28,24 @@ def local_path(workspace: Workspace, name: str) -> Path | None:
             return None
         ignore = folder / ".gitignore"
         if not os.path.lexists(ignore):
-            folder.mkdir(exist_ok=True)
+            folder.mkdir(mode=_OWNER_ALONE, exist_ok=True)
             replace_quickly(ignore, b"*\n")
+        if os.name != "nt" and folder.stat().st_mode & 0o077:  # it holds copies of private logs
+            with suppress(OSError):
+                folder.chmod(_OWNER_ALONE)
         if os.path.lexists(path) and (path.is_symlink() or not path.is_file()):
             path.unlink()
     except OSError:
         return None
     return path
+
+
+def local_stamp(workspace: Workspace) -> int:
+    """No clone can know it, so a journal or a history that came with one is never believed."""
+    try:
+        return signature(os.lstat(workspace.root / LOCAL / ".gitignore"))
+    except OSError:
+        return 0
 
 
 def local_names(workspace: Workspace, prefix: str | tuple[str, ...]) -> list[str]:

@@ -28,6 +28,11 @@ class Decoded(NamedTuple):
         return (self.bom + text).encode(self.encoding, "surrogateescape")
 
 
+def signature(status: os.stat_result) -> int:
+    """ctime and the inode catch an edit that keeps the size and restores the mtime."""
+    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
+
+
 def unreadable(name: str, cause: str, hint: str) -> MuseError:
     return MuseError("unreadable", f"{name} {cause}", hint)
 

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from muse_cli.errors import MuseError
 from muse_cli.store.git import HOOK_VARIABLES
 from muse_cli.store.locks import locked
-from muse_cli.store.workspace import Workspace, find_checkout, git_folders
+from muse_cli.store.roots import find_checkout, git_folders
+from muse_cli.store.workspace import Workspace
 
 if TYPE_CHECKING:
     import git

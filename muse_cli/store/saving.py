@@ -9,11 +9,11 @@ from pathlib import Path
 
 from muse_cli.errors import MuseError
 from muse_cli.store.local import (
-    LOCAL,
     PART,
     load_json,
     local_names,
     local_path,
+    local_stamp,
     remove_local,
     save_json,
 )
@@ -26,7 +26,6 @@ from muse_cli.store.replacing import (
     put_in_place,
     stage,
 )
-from muse_cli.store.sources import signature
 from muse_cli.store.workspace import Workspace
 
 _STAGED = "staged-"
@@ -126,14 +125,6 @@ def _pending(workspace: Workspace) -> list[tuple[Write, Path | None]]:
             return []
         pending.append((Write(name, Path(target), present, data), temporary))
     return pending if len(pending) < len(stored[1]) else []
-
-
-def local_stamp(workspace: Workspace) -> int:
-    """No clone can know it, so a journal or a history that came with one is never believed."""
-    try:
-        return signature(os.lstat(workspace.root / LOCAL / ".gitignore"))
-    except OSError:
-        return 0
 
 
 def _digest(data: bytes | None) -> str:

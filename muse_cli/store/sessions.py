@@ -2,11 +2,15 @@
 
 import os
 import time
+from contextlib import suppress
 from datetime import datetime
-from typing import TYPE_CHECKING, NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from muse_cli.errors import MuseError
+from muse_cli.store.caller import caller_id
 from muse_cli.store.local import load_json, local_names, remove_local, save_json
-from muse_cli.store.sources import signature
+from muse_cli.store.reading import signature
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.words import short_id
 
@@ -18,6 +22,8 @@ _MAX_SESSIONS = 40
 _MAX_DIRTY_FILES = 2000
 _LAST_MOMENT = 1e11  # a clone may bring a session with any number for a time
 _PREFIX = "session-"
+_HANDED_OVER = "handed-over.json"
+_MOST_HANDED_OVER = 500
 
 
 class Session(NamedTuple):
@@ -46,7 +52,7 @@ _SHAPE = [str, str, str, float, float, str, str, dict, bool]
 
 
 def load_sessions(workspace: Workspace) -> list[Session]:
-    """This worktree's sessions, the latest resumed first. A command reads them only once."""
+    """This worktree's sessions and the caller's own, the latest resumed first. Read only once."""
     if workspace.sessions is None:
         workspace.sessions = _read_sessions(workspace)
     return workspace.sessions
@@ -54,11 +60,11 @@ def load_sessions(workspace: Workspace) -> list[Session]:
 
 def _save(workspace: Workspace, session: Session) -> None:
     workspace.sessions = None
-    save_json(workspace, session.file_name, session)
+    save_json(_home(workspace), session.file_name, session)
 
 
 def _read_sessions(workspace: Workspace) -> list[Session]:
-    stored = (load_json(workspace, name) for name in local_names(workspace, _PREFIX))
+    stored = (load_json(_home(workspace), name) for name in local_names(_home(workspace), _PREFIX))
     sessions = [
         Session(*fields)
         for fields in stored
@@ -67,7 +73,7 @@ def _read_sessions(workspace: Workspace) -> list[Session]:
     here = [
         session
         for session in sessions
-        if session.worktree == _worktree(workspace)
+        if (session.worktree == _worktree(workspace) or session.host_id == (caller_id() or None))
         and all(0 <= moment < _LAST_MOMENT for moment in (session.started, session.resumed))
     ]
     return sorted(here, key=lambda session: (session.resumed, session.nonce), reverse=True)
@@ -95,21 +101,46 @@ def open_session(
     if not (session and session.is_open):
         session = _starting_now(workspace, git, role, host_id, now)
     elif host_id and not session.host_id:
-        remove_local(workspace, session.file_name)
+        remove_local(_home(workspace), session.file_name)
         session = session._replace(host_id=host_id)
     session = session._replace(resumed=now.timestamp(), nonce=f"{time.time_ns():x}", is_open=True)
     for old in load_sessions(workspace)[_MAX_SESSIONS - 1 :]:
-        remove_local(workspace, old.file_name)
+        remove_local(_home(workspace), old.file_name)
     _save(workspace, session)
     return session
 
 
-def close_session(workspace: Workspace, git: "Git", role: str, host_id: str, now: datetime) -> None:
+def close_session(
+    workspace: Workspace, git: "Git", role: str, host_id: str, now: datetime, *, has_handoff: bool
+) -> None:
     """Move the starting point to now, so that the next entry records only newer work."""
     closed = _starting_now(workspace, git, role, host_id, now)
     if old := find_session(workspace, role, host_id):
+        if old.worktree != closed.worktree:
+            remove_local(_home(workspace), old.file_name)
         closed = closed._replace(host_id=old.host_id, resumed=old.resumed, nonce=old.nonce)
     _save(workspace, closed)
+    if has_handoff and closed.host_id:
+        handed = {**handed_over(workspace), closed.host_id: now.timestamp()}
+        save_json(_home(workspace), _HANDED_OVER, dict(list(handed.items())[-_MOST_HANDED_OVER:]))
+
+
+def handed_over(workspace: Workspace) -> dict[str, float]:
+    """The conversations that wrote a handoff, each with the time of its last."""
+    stored = load_json(_home(workspace), _HANDED_OVER)
+    pairs = stored.items() if isinstance(stored, dict) else ()
+    return {host_id: moment for host_id, moment in pairs if isinstance(moment, float)}
+
+
+def restore_session(workspace: Workspace, role: str, host_id: str, fields: Any) -> None:
+    """As it was before a `bye` that has been taken back. `fields` is None if there was none."""
+    if closed := find_session(workspace, role, host_id):
+        remove_local(_home(workspace), closed.file_name)
+        handed = handed_over(workspace)
+        handed.pop(closed.host_id, None)
+        save_json(_home(workspace), _HANDED_OVER, handed)
+    if fields:
+        _save(workspace, Session(*fields))
 
 
 def end_session(workspace: Workspace, session: Session) -> None:
@@ -150,3 +181,13 @@ def _starting_now(
 
 def _worktree(workspace: Workspace) -> str:
     return str(workspace.checkout or workspace.root)
+
+
+@lru_cache(maxsize=1)
+def _home(workspace: Workspace) -> Workspace:
+    """All worktrees keep their sessions in one place, since an agent may move between them."""
+    main = workspace.main_root
+    if main != workspace.root and os.path.isdir(main / ".muse"):
+        with suppress(MuseError):
+            return Workspace(main, None)
+    return workspace

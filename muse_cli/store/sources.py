@@ -5,7 +5,11 @@ import stat
 from pathlib import Path
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.layouts.native import CONSTITUTION, DATED_FOLDER, LESSONS, ROLE_ARCHIVE
+from muse_cli.memory.layouts.file_names import is_put_away
+from muse_cli.memory.layouts.native import CAPTURED, CONSTITUTION, LESSONS, ROLE_ARCHIVE
+from muse_cli.store.archived import changed_archives
+from muse_cli.store.reading import signature
+from muse_cli.store.sparse import hidden_fault, hidden_paths
 from muse_cli.store.workspace import Workspace
 
 MAX_FOLDER_DEPTH = 8
@@ -16,15 +20,16 @@ _FOLDER_FLAGS = os.O_RDONLY | getattr(os, "O_DIRECTORY", 0)
 Listing = dict[str, int]
 
 
-def signature(status: os.stat_result) -> int:
-    """ctime and the inode catch an edit that keeps the size and restores the mtime."""
-    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
-
-
 def list_sources(workspace: Workspace, *, everything: bool = False) -> Listing:
-    """The files that the brief draws on; with `everything`, archives and nested notes too."""
+    """The files that the brief draws on; with `everything`, archives and backups too."""
     listing = list_standing_files(workspace)
     _walk(workspace, listing, workspace.memory_dir, everything, set())
+    _walk(workspace, listing, workspace.locate(CAPTURED), everything, set())
+    for path in (*workspace.foreign_paths, *changed_archives(workspace)):
+        if path not in listing:
+            _add(workspace, listing, path)
+    if hidden := hidden_paths(workspace):
+        workspace.warn_of(hidden_fault(workspace, hidden))
     if everything:
         _walk(workspace, listing, workspace.locate(ROLE_ARCHIVE), True, set())
     return listing
@@ -101,7 +106,7 @@ def _walk(
         workspace.warn("unreadable", f"{relative} cannot be read: {error.strerror}.")
     else:
         for name in subfolders:
-            if everything or DATED_FOLDER.fullmatch(name):
+            if everything or not is_put_away(name):
                 _walk(workspace, listing, folder / name, everything, above | {target})
 
 

@@ -5,22 +5,18 @@ import zlib
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Sequence
 from contextlib import suppress
-from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError
 from muse_cli.store import clock
-from muse_cli.store.host_session import host_session_id
-from muse_cli.store.local import local_names, local_path, remove_local, replace_quickly
-from muse_cli.store.saving import local_stamp
+from muse_cli.store.caller import caller_id, command_name
+from muse_cli.store.local import local_names, local_path, local_stamp, remove_local, replace_quickly
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.safe import one_line, shorten
 from muse_cli.text.secrets import mask_secrets
 
 PREFIX = "undo-"
 MOST_STEPS = 30
-
-_caller: ContextVar[tuple[str, str | None]] = ContextVar("caller", default=("a command", None))
 
 
 class Versions(NamedTuple):
@@ -43,16 +39,6 @@ class Step(NamedTuple):
     closed: Any  # of a `bye`: the role, the host's id, and the session as it was
 
 
-def name_command(command: str, host_id: str | None = None) -> None:
-    """A front end says what it is about to run, which is how `undo` will speak of it."""
-    _caller.set((command, host_id))
-
-
-def caller_id() -> str:
-    host_id = _caller.get()[1]
-    return host_session_id() if host_id is None else host_id
-
-
 def record(
     workspace: Workspace, files: Sequence[Versions], *, is_final: bool = False, closed: Any = None
 ) -> str:
@@ -61,7 +47,9 @@ def record(
     """
     names = step_names(workspace)
     number = int(names[-1][-9:]) + 1 if names else 0
-    command = shorten(one_line(mask_secrets(_caller.get()[0][:1000])[0]), 80)
+    typed = command_name()
+    command = shorten(one_line(mask_secrets(typed[:1000])[0]), 80)
+    command += " --commit" if " --commit" in typed and " --commit" not in command else ""
     if is_final:  # the words that `forget` was given must not stay behind here
         command, files = " ".join(command.split()[:2]), []
     packed = [one._replace(old=_pack(one.old), new=_pack(one.new)) for one in files]

@@ -1,27 +1,33 @@
 """Finding the workspace, and deciding which paths belong to it."""
 
 import os
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.memory.layouts.native import NativeLayout
-from muse_cli.memory.source import Source
+from muse_cli.memory.source import Source, SourceKind
 from muse_cli.store import trust
 from muse_cli.store.config import CONFIG_FILE, PATHS_FILE, Config, parse_config, parse_paths
 from muse_cli.store.reading import read_text
+from muse_cli.store.roots import find_root, is_meant_as_role, role_file_names
+from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import shell_word
 from muse_cli.text.words import fold
 
 if TYPE_CHECKING:
     from muse_cli.memory.memory_file import MemoryFile
 
-NOT_ROLES = ("paths", "readme")
+PROJECT_VARIABLES = ("MUSE_PROJECT", "CLAUDE_PROJECT_DIR")
 MARKDOWN = (".md", ".markdown")
 
 # A role stands in `[role]` tags, in code spans and in the commands that muse suggests.
 _NOT_IN_ROLE_NAMES = frozenset('[]`$"\\')
+_SYNC_COPY = lazy(
+    r"(?i)[._ (-](?:sync-conflict-\d|conflicted copy|case conflict|conflict[-_ ]\d)| \(\d\)\.md$"
+)
 
 
 class Notice(NamedTuple):
@@ -59,6 +65,13 @@ class Workspace:
         strategy = paths.get("STRATEGY_PATH")
         self.strategy_path = self._setting_path(strategy) if strategy else None
         self.project = self.config.project or self._folder_name(main)
+
+    @property
+    def main_root(self) -> Path:
+        """Where this workspace is in the main checkout, from a linked worktree that has its own."""
+        if self._main and self.checkout and self.root.is_relative_to(self.checkout):
+            return self._main / self.root.relative_to(self.checkout)
+        return self.root
 
     def reopened(self) -> "Workspace":
         """A new view, after roles or settings have changed. Its notices go to the same list."""
@@ -101,14 +114,16 @@ class Workspace:
 
     def check_markdown(self, path: Path) -> Path:
         """Where `path` really leads, if that may be treated as memory."""
+        is_named = path.suffix.lower() == ".txt" and self.relative(path) in self.foreign_paths
+        endings = (".txt",) if is_named else MARKDOWN
         try:
             target = self.check_inside(path)
         except MuseError as error:
             # No permission would help a file that is not Markdown, so none is suggested.
-            if error.code != "outside" or os.path.realpath(path).lower().endswith(MARKDOWN):
+            if error.code != "outside" or os.path.realpath(path).lower().endswith(endings):
                 raise
         else:
-            if target.name.lower().endswith(MARKDOWN):
+            if target.name.lower().endswith(endings):
                 return target
         message = f"{self.relative(path)} does not lead to a Markdown file, and was skipped"
         raise MuseError("not-markdown", message, "Point it at a .md file.")
@@ -129,16 +144,42 @@ class Workspace:
     def roles(self) -> dict[str, str]:
         """Each role's name, without case, and the path of its file."""
         roles: dict[str, str] = {}
-        for name in _markdown_names(self.root):
+        for name in role_file_names(self.root):
             path = f".muse/{name}"
-            if not is_role_file(name):
+            if _SYNC_COPY.search(name):
+                cure = "Move what it adds into the role file, and delete it."
+                self.warn("sync-conflict", f"{path} is a sync tool's copy, and no role. {cure}")
+            elif not is_role_file(name):
                 self.warn("bad-role-name", f"{path!a} cannot name a role. Rename it.")
             elif (first := roles.setdefault(fold(name[:-3]), path)) != path:
                 self.warn("same-role", f"{path} names the same role as {first}. Rename one.")
         return dict(sorted(roles.items()))
 
     def source(self, relative: str) -> Source:
-        return self._layout.source_at(relative)
+        source = self._layout.source_at(relative)
+        if source.kind == SourceKind.NOTE and relative in self.foreign_paths:
+            from muse_cli.memory.layouts.foreign import foreign_source
+
+            return foreign_source(relative)
+        return source
+
+    @cached_property
+    def foreign_paths(self) -> Collection[str]:
+        """The files that the setting `sources` names."""
+        if not self.config.sources:
+            return ()
+        from muse_cli.store.globs import expand
+
+        paths, faults = expand(self.root, self.config.sources, self._check_glob_folder)
+        for fault in faults:
+            self.warn_of(fault)
+        return dict.fromkeys(map(self.relative, paths))
+
+    def _check_glob_folder(self, folder: Path) -> None:
+        if trust.is_foreign_share(folder, [*self._own_folders, *self._allowed]):
+            hint = f"If you trust it, run: muse allow {shell_word(str(folder))}"
+            raise MuseError("outside", f"{folder} is on another computer, and was skipped", hint)
+        self.check_inside(folder)
 
     def memory_file(self, relative: str, text: str | None = None) -> "MemoryFile":
         """With no `text`, as it is on disk."""
@@ -191,66 +232,9 @@ class Workspace:
         return config
 
 
-def _markdown_names(root: Path) -> list[str]:
-    try:
-        names = os.listdir(root / ".muse")
-    except OSError:
-        return []
-    return sorted(filter(_is_meant_as_role, names))
-
-
-def _is_meant_as_role(name: str) -> bool:
-    is_markdown = name.lower().endswith(".md") and name[0] != "." and "/" not in name
-    return is_markdown and name[:-3].lower() not in NOT_ROLES
-
-
 def is_role_file(name: str) -> bool:
     is_safe = name.isprintable() and name[:1] != "-" and _NOT_IN_ROLE_NAMES.isdisjoint(name)
-    return is_safe and _is_meant_as_role(name)
-
-
-def find_checkout(start: Path) -> Path | None:
-    """The top of the git worktree that holds `start`."""
-    return next((top for top in (start, *start.parents) if os.path.exists(top / ".git")), None)
-
-
-def git_folders(checkout: Path) -> tuple[Path, Path]:
-    """A worktree's own git folder, and the one that it shares with the others."""
-    own = checkout / ".git"
-    try:
-        if own.is_file():
-            pointer = read_text(own, ".git") or ""
-            own = checkout / pointer.removeprefix("gitdir:").strip()
-        shared = own / (read_text(own / "commondir", "commondir") or ".").strip()
-        return Path(os.path.realpath(own)), Path(os.path.realpath(shared))
-    except (MuseError, ValueError):
-        return own, own
-
-
-def _main_checkout(checkout: Path) -> Path | None:
-    own, shared = git_folders(checkout)
-    # Only git puts a folder there. Any other `commondir` may have come with the files.
-    is_linked = shared.name == ".git" and own.parent == shared / "worktrees"
-    return shared.parent if is_linked else None
-
-
-def find_root(start: Path) -> tuple[Path | None, Path | None, Path | None]:
-    """The workspace's root, the worktree's top and, from a linked worktree, the main checkout."""
-    checkout = find_checkout(start)
-    root = _nearest_root(start, checkout)
-    main = _main_checkout(checkout) if checkout else None
-    if checkout and main and not (root and _markdown_names(root)):
-        root = _nearest_root(main / start.relative_to(checkout), main) or root
-    return root, checkout, main
-
-
-def _nearest_root(start: Path, top: Path | None) -> Path | None:
-    for folder in (start, *start.parents):
-        if os.path.isdir(folder / ".muse"):
-            return folder
-        if folder == top:
-            break
-    return None
+    return is_safe and is_meant_as_role(name) and not _SYNC_COPY.search(name)
 
 
 def open_workspace(start: Path) -> Workspace:
@@ -261,6 +245,9 @@ def open_workspace(start: Path) -> Workspace:
 def required_root(start: Path) -> tuple[Path, Path | None, Path | None]:
     start = Path(os.path.realpath(start))
     root, checkout, main = find_root(start)
+    began_in = next(filter(None, map(os.environ.get, PROJECT_VARIABLES)), "")
+    if root is None and began_in:  # the agent has left its project, or is in a nested repository
+        root, checkout, main = find_root(Path(os.path.realpath(began_in)))
     if root is None:
         raise UsageError(
             "no-workspace",
@@ -275,3 +262,9 @@ def project_folder(workspace: Workspace) -> Path:
     if not workspace.checkout:
         return workspace.root
     return workspace.checkout / workspace.root.relative_to(workspace.top_of_root)
+
+
+def forget_project() -> None:
+    """A folder that the user names is the one that is meant, workspace or not."""
+    for name in PROJECT_VARIABLES:
+        os.environ.pop(name, None)

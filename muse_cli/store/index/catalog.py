@@ -5,18 +5,23 @@ import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from muse_cli.errors import MuseError
 from muse_cli.memory.directive_states import Assignment, Directive, assignments_of, gather
 from muse_cli.memory.directives import DirectiveCopy
 from muse_cli.memory.l0 import L0
-from muse_cli.memory.pieces import Piece, with_history_joined
+from muse_cli.memory.pieces import Piece, StatePlace, with_history_joined
 from muse_cli.memory.source import SourceKind
+from muse_cli.store.archived import changed_archives
 from muse_cli.store.index import items, logs
 from muse_cli.store.index.database import where
 from muse_cli.store.index.tables import Tables
 from muse_cli.store.sources import Listing, list_sources, list_standing_files, strategy_source
 from muse_cli.text.tokens import estimate_tokens
+
+if TYPE_CHECKING:
+    from muse_cli.memory.quotes import Quote
 
 
 class Summary(NamedTuple):
@@ -24,6 +29,7 @@ class Summary(NamedTuple):
 
     l0: L0 | None
     copies: list[DirectiveCopy]
+    state: StatePlace | None
 
 
 class LogFile(NamedTuple):
@@ -36,10 +42,12 @@ class Catalog(Tables):
     name = "catalog"
     least_read = 20  # a brief is no use without the role files and the last few logs
     schema = f"""
-        CREATE TABLE facts (path TEXT PRIMARY KEY, kind, date, tokens, faults, summary);
+        CREATE TABLE facts (path TEXT PRIMARY KEY, kind, date, tokens, faults, summary, boxes);
+        CREATE INDEX facts_boxes ON facts (path) WHERE boxes;
         CREATE INDEX facts_date ON facts (date);
         CREATE INDEX facts_faults ON facts (path) WHERE faults != '[]';
         CREATE TABLE pieces (path TEXT PRIMARY KEY, pieces);
+        CREATE TABLE quotes (path TEXT PRIMARY KEY, value);
         CREATE TABLE memos (name TEXT PRIMARY KEY, value);
         {items.SCHEMA}; {logs.SCHEMA}
     """
@@ -57,25 +65,35 @@ class Catalog(Tables):
 
     def add(self, path: str, text: str) -> None:
         from muse_cli.memory.damage import faults_of
+        from muse_cli.memory.state import current_state
 
         file = self.workspace.memory_file(path, text)
         source = file.source
         faults = json.dumps(faults_of(text, file.document, path))
-        summary = json.dumps((file.l0, file.directives))
+        summary = json.dumps(
+            (file.l0, file.directives, current_state(file) if source.role else None)
+        )
+        is_unlisted = source.kind == SourceKind.NOTE and not source.holds_items
+        boxes = sum(one.is_open for one in file.mentions) if is_unlisted else 0
+        kind = "foreign" if source.is_foreign else source.kind
         self.db.insert(
-            "facts", [(path, source.kind, source.date, estimate_tokens(text), faults, summary)]
+            "facts", [(path, kind, source.date, estimate_tokens(text), faults, summary, boxes)]
         )
         if source.kind in (SourceKind.ROLE, SourceKind.CONSTITUTION):
             pieces = with_history_joined(file.pieces) if source.role else file.pieces
             self.db.insert("pieces", [(path, json.dumps(pieces))])
-        self.items.add(file.mentions if source.holds_items else [])
-        self.logs.add(file.entries, file.statements)
+        if source.kind == SourceKind.ARCHIVE:
+            carried = changed_archives(self.workspace).get(path, ())
+            self.items.add([one for one in file.mentions if one.is_open and one.id not in carried])
+        else:
+            self.items.add(file.mentions if source.holds_items else [])
+            self.logs.add(file.entries, file.statements)
         self.db.run("DELETE FROM memos")
 
     def remove(self, path: str) -> None:
         self.items.remove(path)
         self.logs.remove(path)
-        for table in ("facts", "pieces"):
+        for table in ("facts", "pieces", "quotes"):
             self.db.run(f"DELETE FROM {table} WHERE path = ?", (path,))
         self.db.run("DELETE FROM memos")
 
@@ -90,9 +108,11 @@ class Catalog(Tables):
         for path in filter(None, (*self.workspace.roles.values(), strategy_source(self.workspace))):
             query = "SELECT summary FROM facts WHERE path = ?"
             for (stored,) in self.rows(query, (path,)) if path in self.listing else ():
-                l0, copies = json.loads(stored)
+                l0, copies, state = json.loads(stored)
                 summaries[path] = Summary(
-                    L0(*l0) if l0 else None, [DirectiveCopy(*one) for one in copies]
+                    L0(*l0) if l0 else None,
+                    [DirectiveCopy(*one) for one in copies],
+                    StatePlace(*state) if state else None,
                 )
         return summaries
 
@@ -134,15 +154,35 @@ class Catalog(Tables):
         rows = self.rows("SELECT path FROM facts WHERE faults != '[]' ORDER BY path")
         return [path for (path,) in rows]
 
+    def unlisted_boxes(self) -> dict[str, int]:
+        """By path: open boxes in nested notes, which may or may not be live work."""
+        return dict(self.rows("SELECT path, boxes FROM facts WHERE boxes ORDER BY path"))
+
+    def quotes(self, path: str) -> "list[Quote]":
+        """Few files are ever quoted from, so each is cut up when it is first wanted."""
+        from muse_cli.memory.quotes import Quote
+
+        def read() -> list[Quote]:
+            try:
+                return self.workspace.memory_file(path).quotes
+            except MuseError as error:
+                self.workspace.warn_of(error)
+                return []
+
+        return list(map(Quote._make, self._remembered("quotes", "path", path, read)))
+
     def memo(self, name: str, compute: Callable[[], Any]) -> Any:
         """`compute()` as JSON gives it back, remembered until a file changes."""
-        if rows := self.rows("SELECT value FROM memos WHERE name = ?", (name,)):
+        return self._remembered("memos", "name", name, compute)
+
+    def _remembered(self, table: str, column: str, name: str, compute: Callable[[], Any]) -> Any:
+        if rows := self.rows(f"SELECT value FROM {table} WHERE {column} = ?", (name,)):
             return json.loads(rows[0][0])
         state = self.rows("SELECT checksum FROM catalog_checked")
         value = json.dumps(compute())
         if state:
             with suppress(sqlite3.DatabaseError), self.db.writing(waits=False):
-                store = "REPLACE INTO memos SELECT ?, ? FROM catalog_checked WHERE checksum = ?"
+                store = f"REPLACE INTO {table} SELECT ?, ? FROM catalog_checked WHERE checksum = ?"
                 self.db.run(store, (name, value, state[0][0]))
         return json.loads(value)
 

@@ -7,9 +7,10 @@ from muse_cli.errors import MuseError
 from muse_cli.memory.passage import Passage
 from muse_cli.store.git import Git
 from muse_cli.store.index.passages import SearchIndex
-from muse_cli.store.reading import decode
-from muse_cli.store.sources import Listing, list_sources, signature
+from muse_cli.store.reading import decode, signature
+from muse_cli.store.sources import Listing, list_sources
 from muse_cli.store.workspace import MARKDOWN, Workspace
+from muse_cli.text.secrets import mask_in_place
 
 MAX_SOURCE_BYTES = 1024 * 1024
 
@@ -66,7 +67,7 @@ def cut_code(workspace: Workspace, path: str, text: str) -> list[Passage]:
 
     if path.lower().endswith(MARKDOWN):
         return read_passages(workspace.memory_file(path, text), path)
-    return read_code_passages(path, text)
+    return read_code_passages(path, mask_in_place(text))
 
 
 class CodeIndex(SearchIndex):

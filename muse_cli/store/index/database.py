@@ -124,6 +124,7 @@ class Database:
         facts = (
             (_code_mark(), unicodedata.unidata_version),
             (workspace.roles, workspace.memory_dir, workspace.strategy_path),
+            (workspace.config.sources, time.tzname, time.timezone),
             (str(self.path), self.path.stat().st_ino),
         )
         return zlib.crc32(ascii(facts).encode()) % 0x7FFFFFFF + 1

@@ -1,21 +1,30 @@
-"""`mentions` has every copy of every item; `items` has the deciding copy of each open one."""
+"""`mentions` has every copy of every item; `items` has the deciding copy of each open one,
+and `copies` the places where that one is open.
+"""
 
 from collections import Counter
 from collections.abc import Collection
+from itertools import groupby
 
 from muse_cli.memory.entries import Entry
-from muse_cli.memory.item_states import Item, open_items
+from muse_cli.memory.item_states import Item, open_item
 from muse_cli.memory.items import Mention
+from muse_cli.memory.threads import Thread, threads_of
 from muse_cli.store.index.database import where
 from muse_cli.store.index.tables import Tables
 
 SCHEMA = f"""
     CREATE TABLE mentions ({", ".join(Mention._fields)});
     CREATE INDEX mentions_key ON mentions (key);
+    CREATE INDEX mentions_id ON mentions (id);
+    CREATE INDEX mentions_pending ON mentions (key) WHERE is_pending;
     CREATE INDEX mentions_path ON mentions (path);
     CREATE INDEX mentions_done ON mentions (date) WHERE NOT is_open;
     CREATE TABLE unsettled_keys (key TEXT PRIMARY KEY ON CONFLICT IGNORE) WITHOUT ROWID;
     CREATE TABLE items ({", ".join(Item._fields)});
+    CREATE TABLE copies (key, id, alias, path, line);
+    CREATE INDEX copies_key ON copies (key);
+    CREATE INDEX copies_path ON copies (path);
     CREATE INDEX items_key ON items (key);
     CREATE INDEX items_id ON items (id);
     CREATE INDEX items_role ON items (role);
@@ -26,6 +35,12 @@ SCHEMA = f"""
 # The unary plus keeps SQLite from preferring the index on role to a narrower one.
 _FOR_ROLE = "+role IN (?, '')"
 _IN_ORDER = "ORDER BY in_role_file, rank"
+_BY_KEY = "ORDER BY key, in_role_file, rank"
+_SHARES_AN_ID = (
+    "is_open AND id IN (SELECT id FROM mentions WHERE is_open AND key IN unsettled_keys)"
+)
+_CLAIMS = "SELECT id, key FROM mentions WHERE"
+_BEST_CLAIM_FIRST = "ORDER BY names_id DESC, in_role_file DESC, rank"
 _ANY_ENDING = "\U0010ffff"
 
 
@@ -44,12 +59,45 @@ class ItemTables:
         self._db.run("DELETE FROM mentions WHERE path = ?", (path,))
 
     def settle(self) -> None:
-        self._db.run("DELETE FROM items WHERE key IN unsettled_keys")
-        query = "SELECT DISTINCT key FROM mentions WHERE is_open AND key IN unsettled_keys"
-        for key in self._db.run(query):
-            copies = self._db.run(f"SELECT * FROM mentions WHERE key = ? {_IN_ORDER}", key)
-            self._db.insert("items", open_items(list(map(Mention._make, copies))))
+        if not self._db.run("SELECT 1 FROM unsettled_keys LIMIT 1"):
+            return
+        self._db.run(f"INSERT INTO unsettled_keys SELECT key FROM mentions WHERE {_SHARES_AN_ID}")
+        for table in ("items", "copies"):
+            self._db.run(f"DELETE FROM {table} WHERE key IN unsettled_keys")
+        holders = _id_holders(self._db.run(f"{_CLAIMS} {_SHARES_AN_ID} {_BEST_CLAIM_FIRST}"))
+        ever_open = "SELECT key FROM mentions WHERE is_open AND key IN unsettled_keys"
+        rows = self._db.run(f"SELECT * FROM mentions WHERE key IN ({ever_open}) {_BY_KEY}")
+        items, copies = [], []
+        for key, mentions in groupby(map(Mention._make, rows), lambda one: one.key):
+            family = list(mentions)
+            taken = {one.id for one in family if holders.get(one.id, key) != key}
+            for thread in threads_of(family, taken):
+                if item := open_item(thread):
+                    items.append(item)
+                    places = (one for one in thread.copies if one.is_open)
+                    copies += [(key, item.id, thread.alias, one.path, one.line) for one in places]
+        self._db.insert("items", items)
+        self._db.insert("copies", copies)
         self._db.run("DELETE FROM unsettled_keys")
+
+    def threads(self, key: str) -> list[Thread]:
+        """Open or closed."""
+        family = self.mentions(key=key)
+        same_ids = "is_open AND id IN (SELECT id FROM mentions WHERE key = ?)"
+        holders = _id_holders(self._rows(f"{_CLAIMS} {same_ids} {_BEST_CLAIM_FIRST}", (key,)))
+        taken = {identity for identity, holder in holders.items() if holder != key}
+        return threads_of(family, taken) if family else []
+
+    def keys_called(self, identity: str) -> list[str]:
+        query = (
+            "SELECT key FROM mentions WHERE id = :id UNION SELECT key FROM items WHERE id = :id "
+            "UNION SELECT key FROM copies WHERE alias = :id"
+        )
+        return [key for (key,) in self._rows(query, {"id": identity})]
+
+    def open_lines(self, path: str) -> list[tuple[int, str]]:
+        """Each line of a file that has an open copy of an open item, with that item's id."""
+        return self._rows("SELECT line, id FROM copies WHERE path = ?", (path,))
 
     def open(
         self,
@@ -61,10 +109,13 @@ class ItemTables:
         since: str | None = None,
         before: str | None = None,
         priority: int | None = None,
+        kind: str | None = None,
+        is_dated: bool | None = None,
+        has_wait: bool | None = None,
         mentioned_in: Entry | None = None,
     ) -> list[Item]:
         """`priority` is the least urgent that counts. An undated item has no age."""
-        in_entry = "SELECT key FROM mentions WHERE is_open AND path = ? AND line BETWEEN ? AND ?"
+        in_entry = "SELECT id FROM copies WHERE path = ? AND line BETWEEN ? AND ?"
         test, values = where(
             {
                 _FOR_ROLE: role,
@@ -76,14 +127,17 @@ class ItemTables:
                 "date >= ?": since,
                 "date > '' AND date < ?": before,
                 "priority <= ?": priority,
-                f"key IN ({in_entry})": mentioned_in and mentioned_in[:3],
+                "kind = ?": kind,
+                "(date != '') = ?": is_dated,
+                "(waits_on != '' OR until != '') = ?": has_wait,
+                f"id IN ({in_entry})": mentioned_in and mentioned_in[:3],
             }
         )
         return list(map(Item._make, self._rows(f"SELECT * FROM items WHERE {test}", values)))
 
     def best_logged_tasks(self, role: str, limit: int) -> list[Item]:
         order = "checklist OR hint_line, ifnull(priority, 4), NOT started, date DESC"
-        test = f"{_FOR_ROLE} AND kind = 'task' AND NOT in_role_file"
+        test = f"{_FOR_ROLE} AND kind = 'task' AND NOT in_role_file AND footing != 'planned'"
         rows = self._rows(
             f"SELECT * FROM items WHERE {test} ORDER BY {order} LIMIT ?", (role, limit)
         )
@@ -101,6 +155,7 @@ class ItemTables:
         key_prefix: str | None = None,
         path: str | None = None,
         in_role_file: bool | None = None,
+        is_pending: bool = False,
     ) -> list[Mention]:
         """The one that decides comes last."""
         test, values = where(
@@ -113,6 +168,7 @@ class ItemTables:
                 else (key_prefix, key_prefix + _ANY_ENDING),
                 "path = ?": path,
                 "in_role_file = ?": in_role_file,
+                "is_pending": () if is_pending else None,
             }
         )
         return self._mentions(f"{test} {_IN_ORDER}", values)
@@ -136,3 +192,8 @@ class ItemTables:
 
     def _mentions(self, test: str, values: object) -> list[Mention]:
         return list(map(Mention._make, self._rows(f"SELECT * FROM mentions WHERE {test}", values)))
+
+
+def _id_holders(claims: list[tuple[str, str]]) -> dict[str, str]:
+    """Different words may hash to one id. The first claim holds it."""
+    return dict(reversed(claims))

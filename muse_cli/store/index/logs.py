@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 
 from muse_cli.memory.entries import Entry
-from muse_cli.memory.statements import Statement
+from muse_cli.memory.statements import Statement, distinct, same_words
 from muse_cli.store.index.database import where
 from muse_cli.store.index.tables import Tables
 
 SCHEMA = f"""
     CREATE TABLE entries ({", ".join(Entry._fields)});
     CREATE INDEX entries_path ON entries (path);
-    CREATE INDEX entries_date ON entries (date, time);
+    CREATE INDEX entries_date ON entries (date);
+    CREATE INDEX entries_pending ON entries (role) WHERE is_pending;
+    CREATE INDEX entries_moment ON entries (moment);
     CREATE TABLE statements ({", ".join(Statement._fields)});
     CREATE INDEX statements_path ON statements (path);
     CREATE INDEX statements_kind ON statements (kind, date);
+    CREATE INDEX statements_twin ON statements (twin_id);
     CREATE INDEX statements_id ON statements (id)
 """
 _FOR_ROLE = "role IN (?, '')"
@@ -45,7 +48,10 @@ class LogTables:
         branches: Sequence[str] | None = None,
         mark: str | None = None,
         names_commit: bool | None = None,
-        above: Entry | None = None,
+        path: str | None = None,
+        sets_state: bool | None = None,
+        is_pending: bool = False,
+        after: Entry | None = None,
         limit: int = -1,
     ) -> list[Entry]:
         """Newest first."""
@@ -58,19 +64,29 @@ class LogTables:
                 "date <= ?": until,
                 f"branch IN ({', '.join('?' * len(branches or ()))})": branches and tuple(branches),
                 "mark = ?": mark,
+                "path = ?": path,
                 "(head != '') = ?": names_commit,
-                "path = ? AND line < ?": above and (above.path, above.line),
+                "(state_mark != '') = ?": sets_state,
+                "is_pending": () if is_pending else None,
+                "moment >= ?": after and after.moment,
             }
         )
-        order = f"date DESC, time DESC, {_LATER_FILE_FIRST}"
+        order = f"moment DESC, {_LATER_FILE_FIRST}"
         rows = self._rows(
             f"SELECT * FROM entries WHERE {test} ORDER BY {order} LIMIT {limit}", values
         )
-        return list(map(Entry._make, rows))
+        entries = map(Entry._make, rows)
+        return [entry for entry in entries if not after or entry.order > after.order]
+
+    def tokens_by_day(self, role: str, until: str, limit: int) -> list[tuple[str, int]]:
+        """How much was written on each of the last days, newest first."""
+        test = f"kind IN ('written', 'note') AND {_FOR_ROLE} AND date <= ?"
+        query = f"SELECT date, sum(tokens) FROM entries WHERE {test} GROUP BY date"
+        return self._rows(f"{query} ORDER BY date DESC LIMIT ?", (role, until, limit))
 
     def written_days(self, role: str, until: str, limit: int) -> list[str]:
         """Newest first."""
-        test = f"kind != 'auto' AND {_FOR_ROLE} AND date <= ?"
+        test = f"kind IN ('written', 'note') AND {_FOR_ROLE} AND date <= ?"
         query = f"SELECT DISTINCT date FROM entries WHERE {test} ORDER BY date DESC LIMIT ?"
         return [day for (day,) in self._rows(query, (role, until, limit))]
 
@@ -94,14 +110,33 @@ class LogTables:
         )
         return list(map(Statement._make, rows))
 
-    def standing(self, kind: str, role: str | None = None, limit: int = -1) -> list[Statement]:
-        """Those whose last copy is not struck through, each once, newest first."""
-        latest: dict[str, Statement] = {}
-        for statement in self.statements(kind=kind, role=role):
-            latest.setdefault(statement.id, statement)
-        return [one for one in latest.values() if one.holds][: limit if limit >= 0 else None]
+    def called(self, identity: str) -> list[Statement]:
+        """Every copy of the statement with this id, newest first."""
+        plain = self._rows("SELECT id FROM statements WHERE twin_id = ? LIMIT 1", (identity,))
+        copies = self.statements(identity=plain[0][0] if plain else identity)
+        meant = [one for one in distinct(copies) if one.id == identity]
+        meant = meant or [one for one in copies if one.twin_id == identity][:1]
+        words = {same_words(one.text) for one in meant}
+        return [one for one in copies if same_words(one.text) in words]
 
-    def standing_by_kind(self, role: str) -> dict[str, int]:
-        test = f"holds AND {_FOR_ROLE}"
-        query = f"SELECT kind, count(DISTINCT id) FROM statements WHERE {test} GROUP BY kind"
-        return dict(self._rows(query, (role,)))
+    def standing(self, kind: str, role: str | None = None) -> list[Statement]:
+        """Those whose last copy is not struck through, each once, newest first."""
+        return [one for one in distinct(self.statements(kind=kind, role=role)) if one.holds]
+
+    def weightiest(self, kinds: Sequence[str], today: str, limit: int) -> list[Statement]:
+        """As `standing`, but only those of most worth for their age."""
+        marks = ", ".join("?" * len(kinds))
+        age = "ifnull(max(julianday(?) - julianday(date), 0), 0)"
+        best = (
+            f"SELECT id FROM statements WHERE kind IN ({marks}) AND holds "
+            f"ORDER BY worth * (1 + is_by_muse) / (90 + {age}) DESC LIMIT ?"
+        )
+        query = (
+            f"SELECT * FROM statements WHERE id IN ({best}) ORDER BY date DESC, {_LATER_FILE_FIRST}"
+        )
+        found = distinct(map(Statement._make, self._rows(query, (*kinds, today, limit))))
+        return [one for one in found if one.holds and one.kind in kinds]
+
+    def standing_by_kind(self) -> dict[str, int]:
+        query = "SELECT kind, count(DISTINCT id) FROM statements WHERE holds GROUP BY kind"
+        return dict(self._rows(query))
