@@ -9,11 +9,12 @@ from muse_cli.memory.checkpoints import (
     has_checkpoint,
     update_checkpoint,
 )
-from muse_cli.memory.entry_format import git_section
+from muse_cli.memory.entry_format import Marker, git_section
 from muse_cli.store.drafts import Draft, edit
 from muse_cli.store.git import Git
 from muse_cli.store.sessions import Session
 from muse_cli.store.workspace import Workspace
+from muse_cli.text.secrets import mask_secrets
 from muse_cli.work.writing import day_texts, log_entry, work_record
 
 _LOCK_SECONDS = 0.5
@@ -27,7 +28,8 @@ def checkpoint(workspace: Workspace, git: Git, session: Session, now: datetime) 
     git.prefetch(tags=False)
     since = git.commits_since(session.head, f"@{int(session.started)}")
     commits, files = work_record(workspace, git, session, since)
-    section = git_section(git.branch, git.head, commits, files)
+    title, facts = git_section(git.branch, git.head, commits, files)
+    section = title, [mask_secrets(line)[0] for line in facts]
     git.close()
     for notice in workspace.notices:
         if notice.code == "git":  # half an answer must not replace a whole one
@@ -42,9 +44,11 @@ def checkpoint(workspace: Workspace, git: Git, session: Session, now: datetime) 
         elif path:  # the work was undone
             draft.write(path, drop_checkpoint(draft.read(path), session.mark, commits))
         elif commits or files:
-            log_entry(workspace, draft, now, session.role, TITLE, f"auto {session.mark}", [section])
+            log_entry(
+                workspace, draft, now, session.role, TITLE, Marker("auto", session.mark), [section]
+            )
 
-    edit(workspace, plan, patience=_LOCK_SECONDS)
+    edit(workspace, plan, patience=_LOCK_SECONDS, automatic=True)
 
 
 def _log_with_checkpoint(

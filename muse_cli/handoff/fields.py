@@ -79,12 +79,6 @@ class Handoff(NamedTuple):
             state=state or None, next=(*self.next, *opened), done=(*self.done, *closed)
         )
 
-    def for_log_alone(self) -> "Handoff":
-        """With what was meant for the role file among the notes."""
-        meant = {"Current state": self.state, "Priority": self.priority, "Status": self.status}
-        notes = (f"{label}: {text}" for label, text in meant.items() if text)
-        return self._replace(notes=(*self.notes, *notes), state=None, priority=None, status=None)
-
     def over(self, base: "Handoff") -> "Handoff":
         """Flags add to a file's lists, and replace its single values."""
         merged: list[Any] = []

@@ -6,7 +6,7 @@ from muse_cli.memory.findings import finding_line
 from muse_cli.text.safe import count, shell_word
 
 if TYPE_CHECKING:
-    from muse_cli.handoff.bye import ClosedSession
+    from muse_cli.handoff.result import ClosedSession
     from muse_cli.handoff.status_lines import Check, Lines, Rewrite
 
 
@@ -22,10 +22,22 @@ def closed_session_text(closed: "ClosedSession") -> str:
         lines = [f"Saved the entry for {closed.role}: {place}"]
     lines += [f"Wrote the current state of {closed.role}."] if closed.state_replaced else []
     lines += [f"Ticked: {words}" for words in closed.closed]
+    lines += [f"Still open under it: [{one.id}] {one.text}" for one in closed.children]
+    lines += [f"Open issue: [{identity}] {words}" for identity, words in closed.opened]
+    if closed.is_pending and closed.path:
+        lines.append("The role file is unchanged. Briefs read this entry, and it catches up later.")
     if closed.l0_after:
         lines.append(_before_and_after(closed.l0_before, closed.l0_after))
     if closed.commit:
         lines.append(f"Committed as {closed.commit}.")
+    if closed.old_state:
+        lines.append(
+            f"{closed.old_state}. Write a new one: muse bye {shell_word(closed.role)} --state '…'"
+        )
+    if closed.tidy_due:
+        lines.append(
+            f"Tidying is due ({closed.tidy_due}): use the muse-tidy skill, or muse todo --all"
+        )
     if closed.archive_due:
         size = f"the role file has {closed.role_file_tokens:,} tokens"
         lines.append(f"Archiving is due ({size}): muse archive --role {shell_word(closed.role)}")

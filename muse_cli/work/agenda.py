@@ -1,14 +1,12 @@
-"""A role's open items: which are listed, in what order, and which may be done already."""
+"""A role's open items: which are listed, and in what order."""
 
-from collections import Counter
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from muse_cli.memory.entries import Entry
-from muse_cli.memory.item_states import Item, in_order
+from muse_cli.memory.entries import REAL_WORK, Entry
+from muse_cli.memory.item_states import Item
+from muse_cli.memory.kinds import IN_PASSING, Footing, Kind
 from muse_cli.store.index.catalog import Catalog
-from muse_cli.text.words import similar, terms
 
 RECENT_DAYS = 7
 MOST_RECENT_ITEMS = 15
@@ -16,7 +14,10 @@ FEWEST_ITEMS = 10
 
 _NO_PRIORITY = 4
 _MOST_HINTED_ITEMS = 60
-_MOST_COMPARED_TICKS = 2000
+# Work that a hand-written log left open is seldom still so once this many tokens have been logged
+# on later days without a word of it.
+_PASSED_AFTER = {Footing.BOXED: 3000, Footing.LOOSE: 1200, Footing.TOLD: 1200}
+_MOST_DAYS = 200
 
 
 class Agenda(NamedTuple):
@@ -26,16 +27,19 @@ class Agenda(NamedTuple):
     other_roles: int
 
 
-def ranked(items: Sequence[Item]) -> list[Item]:
-    """By priority, then started, then newest. Doubtful items come last."""
+def ranked(items: Iterable[Item]) -> list[Item]:
+    """By priority, then started, then newest. Waiting and doubtful items come last."""
     listed = sorted(items, key=lambda item: (item.path, item.line))
     listed.sort(
         key=lambda item: (item.date, "" if item.in_role_file else item.rank[:16]), reverse=True
     )
     listed.sort(
         key=lambda item: (
-            item.maybe_done or item.checklist,
+            item.is_doubtful or item.footing == Footing.PLANNED,
+            bool(item.is_waiting),
             _NO_PRIORITY if item.priority is None else item.priority,
+            not (item.priority == 0 and item.kind == Kind.ISSUE),
+            item.footing == Footing.TOLD,
             not item.started,
         )
     )
@@ -55,86 +59,114 @@ def agenda_of(
     *,
     every_recent: bool = False,
 ) -> Agenda:
-    """The role file's items, and from the logs those that the brief lists."""
-    since = min(recent_days(catalog, role, today), default="")
+    """The role file's items, and from elsewhere those that the brief lists."""
     items, *counts = catalog.memo(
-        f"agenda {role} {since} {handoff and handoff.ref} {every_recent}",
-        lambda: _choose(catalog, role, since, handoff, every_recent),
+        f"agenda {role} {today} {handoff and handoff.ref} {every_recent}",
+        lambda: _choose(catalog, role, today, handoff, every_recent),
     )
     return Agenda(list(map(Item._make, items)), *counts)
 
 
+def live_items(catalog: Catalog, role: str, today: str) -> list[Item]:
+    """The role's items that are recent, pressing or kept on a list."""
+    of_role = catalog.items.open
+    since = min(recent_days(catalog, role, today), default="")
+    found = [
+        *(
+            item
+            for path in catalog.workspace.roles.values()
+            for item in of_role(role=role, path=path)
+        ),
+        *of_role(role=role, since=since),
+        *of_role(role=role, priority=1),
+        *of_role(role=role, has_wait=True),
+        *(one for one in of_role(role=role, is_dated=False) if one.footing != Footing.PLANNED),
+        *(one for one in of_role(role=role, kind=Kind.ISSUE) if one.footing not in IN_PASSING),
+    ]
+    return list({item.id: item for item in found}.values())
+
+
 def _choose(
-    catalog: Catalog, role: str, since: str, handoff: Entry | None, every_recent: bool
+    catalog: Catalog, role: str, today: str, handoff: Entry | None, every_recent: bool
 ) -> Agenda:
+    from muse_cli.work.hints import with_hints
+    from muse_cli.work.waiting import with_waits
+
     tables = catalog.items
     steps = tables.open(role=role, mentioned_in=handoff) if handoff else []
-    filed = [
-        item
-        for path in catalog.workspace.roles.values()
-        for item in tables.open(role=role, path=path)
+    alarms = [
+        one for one in tables.open(kind=Kind.ISSUE, priority=0) if one.footing == Footing.KEPT
     ]
-    pressing = (*steps, *tables.open(role=role, priority=1))
-    chosen = {item.id: item for item in pressing if not item.in_role_file}
-    for item in ranked(
-        [one for one in tables.open(role=role, since=since) if not one.in_role_file]
-    ):
-        if every_recent or len(chosen) < MOST_RECENT_ITEMS:
-            chosen.setdefault(item.id, item)
-    if len(chosen) < FEWEST_ITEMS:
-        for item in ranked(tables.best_logged_tasks(role, 2 * FEWEST_ITEMS)):
-            if len(chosen) < FEWEST_ITEMS:
+    live = ranked(live_items(catalog, role, today))
+    older = ranked(tables.best_logged_tasks(role, 2 * FEWEST_ITEMS))
+    if not every_recent:
+        offer = _Offer(catalog, role, today)
+        live, older = (list(filter(offer.is_current, items)) for items in (live, older))
+    chosen = {item.id: item for item in (*steps, *alarms, *filter(_is_pressing, live))}
+    room = sum(item.in_role_file for item in chosen.values())
+    most_live = len(chosen) + len(live) if every_recent else MOST_RECENT_ITEMS
+    for candidates, most in ((live, most_live), (older, FEWEST_ITEMS)):
+        for item in candidates:
+            if len(chosen) < room + most:
                 chosen.setdefault(item.id, item)
-    listed = ranked([*filed, *chosen.values()])
-    head = with_hints(catalog, listed[:_MOST_HINTED_ITEMS], _MOST_COMPARED_TICKS)
+    listed = ranked(chosen.values())
+    hinted = with_hints(catalog, listed[:_MOST_HINTED_ITEMS], today) + listed[_MOST_HINTED_ITEMS:]
+    items = ranked(with_waits(catalog, hinted, today))
     totals = tables.count_by_role()
-    own = totals[role] + totals[""]
-    items = ranked(head + listed[_MOST_HINTED_ITEMS:])
-    return Agenda(items, [item.id for item in steps], own - len(items), totals.total() - own)
+    own, shown = totals[role] + totals[""], sum(item.role in (role, "") for item in items)
+    others = totals.total() - own - (len(items) - shown)
+    return Agenda(items, [item.id for item in steps], own - shown, others)
 
 
-def with_hints(catalog: Catalog, items: Sequence[Item], most_ticks: int = -1) -> list[Item]:
-    """Mark the items for which something with similar words was done, then or later."""
-    wanted = [terms(item.key) for item in items]
-    holders: dict[str, list[int]] = {}
-    for index, item_terms in enumerate(wanted):
-        for term in item_terms:
-            holders.setdefault(term, []).append(index)
-    # A word that very many items share points to none of them, and would take quadratic time.
-    holders = {term: found for term, found in holders.items() if len(found) <= _MOST_HINTED_ITEMS}
-    hinted = list(items)
-    # An item for every role can be done by any, but not in the undated past of its role file.
-    roles, since = (
-        {item.role for item in items} | {""},
-        min((one.date for one in items), default="9"),
-    )
-    for tick in catalog.items.ticks(roles, since, most_ticks):
-        done = terms(tick.key)
-        shared = Counter(chain.from_iterable(filter(None, map(holders.get, done))))
-        fewest = max(2, len(done) // 4)
-        for index in [index for index, number in shared.items() if number >= fewest]:
-            item = hinted[index]
-            is_later = in_order(tick) > in_order(item) or (
-                item.in_role_file and (tick.in_role_file or tick.date >= item.date)
-            )
-            if (
-                item.maybe_done
-                or tick.key == item.key
-                or not is_later
-                or (tick.role and item.role not in ("", tick.role))
-            ):
-                continue
-            if similar(done, wanted[index]):
-                hinted[index] = item._replace(
-                    hint_path=tick.path, hint_line=tick.line, hint_text=tick.text
-                )
-    return hinted
+def _is_pressing(item: Item) -> bool:
+    is_ranked = item.priority is not None and item.priority <= 1
+    is_tracked = item.kind == Kind.ISSUE and item.footing not in IN_PASSING
+    return bool(item.in_role_file or is_ranked or is_tracked or any(item.wait))
 
 
-def find_items(catalog: Catalog, identity: str) -> list[Item]:
-    """The open items with this id. One for every role keeps its id when a role takes it up."""
-    identity = identity.strip().strip("[]").lower()
-    if found := [one for one in catalog.items.open(id_prefix=identity) if one.id == identity]:
-        return found
-    keys = {one.key for one in catalog.items.mentions(identity=identity, role="")}
-    return [item for key in keys for item in catalog.items.open(key=key)]
+class _Offer:
+    """Whether later logs have passed an item by. It stays open, but the brief only counts it."""
+
+    def __init__(self, catalog: Catalog, role: str, today: str) -> None:
+        self.catalog = catalog
+        days = catalog.logs.tokens_by_day(role, today, _MOST_DAYS)
+        self.horizons = {footing: _horizon(days, most) for footing, most in _PASSED_AFTER.items()}
+        self.sessions = [
+            entry
+            for entry in catalog.logs.entries(since=self.horizons[Footing.LOOSE], limit=500)
+            if entry.substance >= REAL_WORK and entry.path in catalog.workspace.foreign_paths
+        ]
+
+    def is_current(self, item: Item) -> bool:
+        if item.footing == Footing.PLANNED:
+            return False
+        if item.footing == Footing.KEPT or any(item.wait) or not item.date:
+            return True
+        if item.footing == Footing.BOXED and item.priority in (0, 1):
+            return True
+        is_recent = item.date >= self.horizons[Footing(item.footing)]
+        return is_recent and not (item.footing in IN_PASSING and self._is_replaced(item))
+
+    def _is_replaced(self, item: Item) -> bool:
+        """In a folder of handoffs or a journal, a session's next steps replace the last one's."""
+        source = self.catalog.workspace.source(item.path)
+        if not source.is_foreign:
+            return False
+        if source.date:
+            folder = item.path.rpartition("/")[0]
+            last = next((one for one in self.sessions if one.path.startswith(folder)), None)
+            return bool(last and last.path != item.path and last.date >= item.date)
+        last = next((one for one in self.sessions if one.path == item.path), None)
+        return bool(
+            last and not last.holds(item.path, item.line) and last.moment >= item.rank[:16].strip()
+        )
+
+
+def _horizon(days: Sequence[tuple[str, int]], most_tokens: int) -> str:
+    """The first day after which so little was written."""
+    later = 0
+    for day, tokens in days:
+        later += tokens
+        if later > most_tokens:
+            return day
+    return ""

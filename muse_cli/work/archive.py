@@ -14,10 +14,8 @@ from muse_cli.memory.archiving import (
     live_work,
     split_off,
 )
-from muse_cli.memory.item_edits import open_box
-from muse_cli.memory.item_states import deciding_mentions, in_order
-from muse_cli.memory.items import Mention
 from muse_cli.memory.layouts.native import ROLE_ARCHIVE
+from muse_cli.store.archived import record_of
 from muse_cli.store.drafts import Change, Draft, edit
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
@@ -26,6 +24,7 @@ from muse_cli.store.roles import known_role
 from muse_cli.store.sources import list_sources
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.tokens import estimate_tokens
+from muse_cli.work.carrying import carried_lines, items_to_carry
 from muse_cli.work.old_logs import old_logs, out_of_use
 
 _ARCHIVE_CHARACTERS = 500_000  # then a new file begins, long before the size limit
@@ -144,7 +143,7 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
     workspace = catalog.workspace
     old = old_logs(catalog, now.date())
     going = out_of_use(catalog, old, now.date(), branch)
-    carried = _settle_items(catalog, going)
+    carried = items_to_carry(catalog, going)
     carried_to = carried_path(workspace)
     places = {
         path: _place_for(workspace, draft, path)
@@ -159,8 +158,19 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
         title = [] if draft.read(carried_to).strip() else ["# Open items from archived logs", ""]
         draft.write(
             carried_to,
-            append_lines(draft.read(carried_to), title + _carried_lines(carried, places)),
+            append_lines(draft.read(carried_to), title + carried_lines(draft, carried, places)),
         )
+    if places:
+        moved = {
+            place: (
+                len(draft.read_bytes(path) or b""),
+                [one.id for one in catalog.items.mentions(path=path) if one.is_open],
+            )
+            for path, place in places.items()
+        }
+        record, text = record_of(workspace, moved)
+        draft.adopt(record)
+        draft.write(record, text)
     # Oldest first: after a kill, no tick has left while the box that it closes is still here.
     for path, place in places.items():
         draft.move(path, place)
@@ -171,52 +181,6 @@ def _archive_logs(catalog: Catalog, draft: Draft, now: datetime, branch: str) ->
         len(carried),
         carried_to if carried else None,
     )
-
-
-def _settle_items(catalog: Catalog, going: set[str]) -> list[Mention]:
-    """The items to carry forward. A log whose leaving would still change an item is kept."""
-    by_key: dict[str, list[Mention]] = {}
-    for mention in catalog.items.mentions_of_keys_ever_open():
-        by_key.setdefault(mention.key, []).append(mention)
-    while True:
-        carried: list[Mention] = []
-        needed: set[str] = set()
-        for copies in by_key.values():
-            staying = [copy for copy in copies if copy.path not in going]
-            if len(staying) < len(copies):
-                before = _open(copies)
-                lost = [
-                    copy
-                    for state, copy in before.items()
-                    if state not in _open(staying) and copy.path in going
-                ]
-                if _open(sorted(staying + lost, key=in_order)).keys() == before.keys():
-                    carried += lost
-                else:
-                    needed.update(mention.path for mention in copies)
-        if going.isdisjoint(needed):
-            return sorted(carried, key=lambda mention: (mention.date, mention.path, mention.line))
-        going -= needed
-
-
-def _open(copies: list[Mention]) -> dict[tuple[str, int | None], Mention]:
-    return {(mention.id, mention.priority): mention for mention, _ in deciding_mentions(copies)}
-
-
-def _carried_lines(items: list[Mention], places: dict[str, str]) -> list[str]:
-    """Under headings that give each item the same role, date and priority, and so the same id."""
-    lines: list[str] = []
-    last = None
-    for item in items:
-        role = f"[{item.role}] " if item.role else ""
-        priority = f" P{item.priority}" if item.priority is not None else ""
-        heading = f"## {role}{item.date}{priority}" + (" checklist" if item.checklist else "")
-        if (heading, item.path) != last:
-            lines += ([""] if lines else []) + [heading, f"From `{places[item.path]}`", ""]
-        last = heading, item.path
-        box = open_box(item.text)
-        lines.append(box.replace("[ ]", "[/]", 1) if item.started else box)
-    return lines
 
 
 def _place_for(workspace: Workspace, draft: Draft, path: str) -> str:

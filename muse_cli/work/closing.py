@@ -1,84 +1,107 @@
 """Closing and reopening every copy of an item."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from muse_cli.memory.headings import role_tag
-from muse_cli.memory.item_edits import close_items, reopen_item
-from muse_cli.memory.item_states import in_order
-from muse_cli.memory.items import Mention, item_key
+from muse_cli.memory.headings import priority_in, role_tag
+from muse_cli.memory.item_edits import close_items, name_ids, reopen_items, set_priorities
+from muse_cli.memory.item_states import open_item
+from muse_cli.memory.items import Mention
+from muse_cli.memory.threads import Thread, in_order
 from muse_cli.store.drafts import Draft
 from muse_cli.store.index.catalog import Catalog
-from muse_cli.text.safe import shell_word
+from muse_cli.text.safe import shell_word, shorten
 from muse_cli.text.words import ID_LENGTH
-from muse_cli.work.agenda import find_items
+from muse_cli.work.finding import find_threads, threads_worded
 from muse_cli.work.writing import new_text
 
 
 class Done(NamedTuple):
     words: str
-    item: tuple[str, str] | None  # the role and key of the item that it names
+    thread: Thread | None  # of the item that it names
 
 
 def resolve_done(catalog: Catalog, role: str, text: str) -> Done:
     """An item's id or exact words name it. Other words are simply logged."""
-    roles = catalog.workspace.roles
+    workspace = catalog.workspace
     identity = text.strip("[]").lower()
     if len(identity) == ID_LENGTH and identity.isalnum():
-        items = find_items(catalog, identity)
-        mine = [item for item in items if item.role in (role, "")] or items
-        found = mine or catalog.items.mentions(identity=identity)
-        if len({(one.role, one.key) for one in found}) == 1:
-            one = found[0]
-            needs_tag = one.role not in (role, "") and not role_tag(one.text, roles)[0]
-            words = new_text(catalog.workspace, (f"[{one.role}] " if needs_tag else "") + one.text)
-            return Done(words, (one.role, one.key))
-        if any(character.isdigit() for character in identity):
-            catalog.workspace.warn(
-                "unknown-id", f"{text} is no item's id, so it was logged as words."
+        found = find_threads(catalog, identity)
+        found = [one for one in found if one.role in (role, "")] or found
+        if len(found) == 1:
+            thread, words = found[0], (open_item(found[0]) or found[0].copies[-1]).text
+            needs_tag = thread.role not in (role, "") and not role_tag(words, workspace.roles)[0]
+            return Done(
+                new_text(workspace, f"[{thread.role}] {words}" if needs_tag else words), thread
             )
+        if any(character.isdigit() for character in identity):
+            workspace.warn("unknown-id", f"{text} is no item's id, so it was logged as words.")
     if len(text) < 16 and any(one.is_called(text) for one in catalog.directives):
         close = f"muse directive done {shell_word(text)} --role {shell_word(role)}"
-        catalog.workspace.warn(
-            "directive", f"{text} is a directive. If it still waits, run: {close}"
-        )
-    key, owner = item_key(text, roles), role_tag(text, roles)[0] or role
-    is_item = any(one.is_open for one in catalog.items.mentions(key=key, role=owner))
-    return Done(text, (owner, key) if is_item else None)
+        workspace.warn("directive", f"{text} is a directive. If it still waits, run: {close}")
+    worded = threads_worded(catalog, role_tag(text, workspace.roles, ())[0] or role, text)
+    found = [one for one in worded if open_item(one)] or worded[-1:]
+    if len(found) > 1:
+        ids = ", ".join(one.id for one in found)
+        cause = f'"{shorten(text, 60)}" are the words of several items, so none was closed.'
+        workspace.warn("ambiguous-id", f"{cause} Run `muse todo done` with one of: {ids}")
+    return Done(text, found[0] if len(found) == 1 else None)
+
+
+def ids_to_log(done: Iterable[Done]) -> dict[str, str]:
+    """Where several items have the same words, the log must say which one it ticks."""
+    return {one.words: one.thread.alias for one in done if one.thread and one.thread.alias}
+
+
+def edit_copies(
+    draft: Draft,
+    copies: Iterable[Mention],
+    change: Callable[[str, list[Mention]], str],
+    *,
+    ticks: bool = False,
+) -> None:
+    """Apply `change` to each file's text and those copies in it, as the draft now has them.
+
+    The deciding copies go last, so that an item stays as it was until all have changed.
+    """
+    forms: dict[str, set[tuple[object, ...]]] = {}
+    for one in sorted(copies, key=in_order, reverse=True):
+        forms.setdefault(one.path, set()).add((one.form, bool(one.is_open)))
+    for path in reversed(forms):
+        fresh = draft.memory_file(path).mentions
+        found = [one for one in fresh if (one.form, one.is_open) in forms[path]]
+        draft.write(path, change(draft.read(path), found), ticks=ticks)
 
 
 def close_everywhere(
-    catalog: Catalog, draft: Draft, wanted: Iterable[tuple[str, str]], *, dropped: str | None = None
+    draft: Draft, threads: Iterable[Thread], *, dropped: str | None = None
 ) -> None:
-    """Close every open copy of each (role, key).
+    """One of several with the same words keeps its id in its line, so that none inherits it."""
+    copies = {one: thread for thread in threads for one in thread.copies if one.is_open}
+    ids = {one.form: thread.id for one, thread in copies.items() if thread.alias}
 
-    The deciding copies go last, so that an item stays open, and findable, until all are closed.
-    """
-    roles_by_key: dict[str, set[str]] = {}
-    for role, key in wanted:
-        roles_by_key.setdefault(key, {""}).add(role)
+    def close(text: str, found: list[Mention]) -> str:
+        named = name_ids(text, {one: ids[one.form] for one in found if one.form in ids})
+        return close_items(named, found, dropped=dropped)
 
-    def is_wanted(mention: Mention) -> bool:
-        return bool(mention.is_open) and mention.role in roles_by_key.get(mention.key, ())
-
-    copies = [
-        one for key in roles_by_key for one in catalog.items.mentions(key=key) if is_wanted(one)
-    ]
-    for path in reversed(dict.fromkeys(one.path for one in sorted(copies, key=in_order)[::-1])):
-        found = filter(is_wanted, draft.memory_file(path).mentions)
-        draft.write(path, close_items(draft.read(path), found, dropped=dropped))
+    edit_copies(draft, copies, close, ticks=True)
 
 
-def reopen_in_role_files(catalog: Catalog, draft: Draft, role: str, key: str) -> bool:
-    """A role file overrules the logs, so an item that it has ticked must be unticked there."""
-    paths = {one.path for one in catalog.items.mentions(key=key, role=role, in_role_file=True)}
-    copies = [
-        one
-        for path in sorted(paths)
-        for one in draft.memory_file(path).mentions
-        if (one.key, one.role) == (key, role)
-    ]
-    if not copies or any(copy.is_open for copy in copies):
-        return False
-    draft.write(copies[-1].path, reopen_item(draft.read(copies[-1].path), copies[-1]))
-    return True
+def reopen_in_role_files(draft: Draft, wanted: Sequence[tuple[Thread, str]]) -> None:
+    """A role file overrules the logs, so it must agree with each step that was typed again."""
+    ticked = []
+    levels: dict[Mention, int] = {}
+    for thread, text in wanted:
+        filed = [one for one in thread.copies if one.in_role_file]
+        if filed and not any(one.is_open for one in filed):
+            ticked.append(filed[-1])
+        if (level := priority_in(text)) is not None:
+            levels |= {one._replace(is_open=True): level for one in filed if one.priority != level}
+    edit_copies(draft, ticked, reopen_items)
+    by_form = {one.form: level for one, level in levels.items()}
+    edit_copies(draft, levels, partial(_with_priorities, by_form))
+
+
+def _with_priorities(levels: Mapping[tuple[str, ...], int], text: str, found: list[Mention]) -> str:
+    return set_priorities(text, {one: levels[one.form] for one in found})

@@ -9,23 +9,26 @@ from muse_cli.memory.directive_edits import (
     RECEIVED_HEADING,
     SENT_HEADING,
     add_directive,
+    add_outcome,
     directive_lines,
     mark_done,
     mark_received,
     next_id,
+    outcome_words,
 )
 from muse_cli.memory.directive_states import Assignment, assignments_of, gather
-from muse_cli.memory.directives import EVERYONE, STRATEGY, DirectiveCopy, is_numbered
+from muse_cli.memory.directives import EVERYONE, STRATEGY, DirectiveCopy, Outcome, is_numbered
 from muse_cli.memory.layouts.native import ROLE_ARCHIVE
 from muse_cli.store.drafts import Change, Draft, edit
+from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import choose_role, is_role_name, known_role
 from muse_cli.store.sources import list_sources, strategy_source
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import split_lines
-from muse_cli.text.safe import shell_word
+from muse_cli.text.safe import one_line, shell_word
 from muse_cli.text.words import fold
-from muse_cli.work.writing import new_text, required_text
+from muse_cli.work.writing import new_text, refuse_in_rebase, required_text
 
 
 class DirectiveList(NamedTuple):
@@ -99,6 +102,7 @@ def send_directive(
     from_shared = shared and sender and fold(sender) == STRATEGY and STRATEGY not in workspace.roles
     sender = STRATEGY if from_shared else choose_role(workspace, sender, now, writing=True)
     address, path = _route(workspace, target, sender)
+    refuse_in_rebase(Git(workspace))
 
     def plan(draft: Draft) -> Sent:
         copies = _copies(workspace, draft)
@@ -159,22 +163,30 @@ def answer_directive(
     now: datetime,
     *,
     done: bool,
+    result: str = "",
+    failed: bool = False,
     dry_run: bool = False,
 ) -> Answered:
     """`ack`, or with `done`, close it."""
+
+    outcome = Outcome(one_line(new_text(workspace, result)), failed, now.date().isoformat())
 
     def plan(draft: Draft) -> Answered:
         assignment = _find(workspace, draft, identity, role, now)
         if done:
             _close(workspace, draft, assignment)
-        elif assignment.state == "done":
+            if outcome.result or failed:
+                _report(
+                    workspace, draft, _find(workspace, draft, identity, role, now), outcome, now
+                )
+            return Answered([_find(workspace, draft, identity, role, now)._replace(state="done")])
+        if assignment.state == "done":
             raise MuseError(
                 "already-done", f"{assignment.directive.id} is done already", "Nothing was changed."
             )
-        elif assignment.state == "pending":
+        if assignment.state == "pending":
             _receive(workspace, draft, assignment)
-        state = "done" if done else "received"
-        return Answered([assignment._replace(state=state)])
+        return Answered([assignment._replace(state="received")])
 
     answered, changes = edit(workspace, plan, dry_run=dry_run)
     return answered._replace(changes=changes)
@@ -215,6 +227,28 @@ def _find(
     return assignments[0]
 
 
+def _report(
+    workspace: Workspace, draft: Draft, assignment: Assignment, outcome: Outcome, now: datetime
+) -> None:
+    """Under the directive, where the sender's brief finds it. A failure is the sender's to mend."""
+    from muse_cli.work.todo_opening import file_item
+
+    directive, role = assignment.directive, assignment.role
+    if assignment.outcome == outcome:
+        return
+    lines = (one for one in directive.copies if one.form == "line" and not one.is_shared)
+    copy = next((one for one in lines if one.to == role), None)
+    if copy:
+        draft.write(copy.path, add_outcome(draft.read(copy.path), copy, role, outcome))
+    else:
+        _add_own_copy(workspace, draft, assignment, "✅", outcome_words(role, outcome))
+    if outcome.failed and directive.sender in workspace.roles:
+        why = f": {outcome.result}" if outcome.result else ""
+        words = f'P1 {directive.id} "{directive.title}" failed in {role}{why}'
+        with Catalog(workspace) as catalog:
+            file_item(catalog, draft, now, directive.sender, words)
+
+
 def _receive(workspace: Workspace, draft: Draft, assignment: Assignment) -> None:
     own = [
         copy for copy in assignment.directive.copies if copy.owner == assignment.role and copy.waits
@@ -225,10 +259,12 @@ def _receive(workspace: Workspace, draft: Draft, assignment: Assignment) -> None
         _add_own_copy(workspace, draft, assignment, "🟡 (received)")
 
 
-def _add_own_copy(workspace: Workspace, draft: Draft, assignment: Assignment, status: str) -> None:
+def _add_own_copy(
+    workspace: Workspace, draft: Draft, assignment: Assignment, status: str, body: str = ""
+) -> None:
     path = workspace.roles[known_role(workspace, assignment.role)]
     first = assignment.directive.copies[0]
-    lines = directive_lines(first.id, assignment.role, status, first.title)
+    lines = directive_lines(first.id, assignment.role, status, first.title, body)
     draft.write(path, add_directive(draft.read(path), RECEIVED_HEADING, lines))
 
 

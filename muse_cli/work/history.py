@@ -1,11 +1,11 @@
-"""What the logs say of a role: its last handoff, and the statements that still stand."""
+"""What the logs say of a role's last handoff, and the statements that were archived."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 from functools import partial
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.entries import Entry, time_in
+from muse_cli.memory.entries import REAL_WORK, Entry
 from muse_cli.memory.source import SourceKind
 from muse_cli.memory.statements import Statement
 from muse_cli.store.index.catalog import Catalog
@@ -13,15 +13,13 @@ from muse_cli.store.sources import list_sources
 from muse_cli.store.workspace import Workspace
 from muse_cli.work.agenda import recent_days
 
-MOST_STATEMENTS = 5
-_MOST_HEADINGS = 40  # of one session
-_SESSION_TOKENS = 800  # more would cost a small brief the session's end
+_MOST_PASSED_OVER = 200
 
 
 def last_handoff(
     catalog: Catalog, role: str, branch: str, today: str, merged: Sequence[str] = ()
 ) -> Entry | None:
-    """The role's last written entry, on this branch if there is one.
+    """The role's last entry of real work, on this branch if there is one.
 
     An entry for every role stands in when the role has none, or none among the recent days.
     """
@@ -29,41 +27,23 @@ def last_handoff(
     own = _last_written(catalog, role, here, today)
     if own and own.date >= min(recent_days(catalog, role, today), default=""):
         return own
-    candidates = [entry for entry in (own, _last_written(catalog, "", here, today)) if entry]
-    last = max(candidates, key=entry_order, default=None)
-    return _with_its_session(catalog, last) if last and not last.role else last
-
-
-def _with_its_session(catalog: Catalog, last: Entry) -> Entry:
-    """A log written by hand spreads one session over headings. Only a time starts another."""
-    whole = last
-    above = catalog.logs.entries(above=last, limit=_MOST_HEADINGS)
-    for one in sorted(above, key=lambda entry: -entry.line):
-        tokens = whole.tokens + one.tokens
-        if time_in(whole.title) or one.role or one.mark or tokens > _SESSION_TOKENS:
-            break
-        whole = one._replace(end_line=last.end_line, time=last.time, tokens=tokens)
-    return whole
+    candidates = filter(None, (own, _last_written(catalog, "", here, today)))
+    return max(candidates, key=lambda entry: entry.order, default=None)
 
 
 def _last_written(catalog: Catalog, role: str, here: Sequence[str], today: str) -> Entry | None:
     # A teammate's tomorrow may have begun, but a log dated further ahead is a slip.
-    tomorrow = (date.fromisoformat(today) + timedelta(days=1)).isoformat()
-    last = partial(catalog.logs.entries, author=role, kind="written", limit=1)
+    tomorrow = _day_after(today, 1)
+    last = partial(catalog.logs.entries, author=role, kind="written", limit=_MOST_PASSED_OVER)
     found = last(until=tomorrow, branches=here) or last(until=tomorrow) or last()
-    return found[0] if found else None
+    said = [entry for entry in found if entry.substance] or found
+    # An afterthought follows its work closely. After a day, even one line is the latest work.
+    close = (one for one in said if one.date >= _day_after(said[0].date, -1))
+    return next((one for one in close if one.substance >= REAL_WORK), said[0] if said else None)
 
 
-def entry_order(entry: Entry) -> tuple[str, str, str, int]:
-    return entry.date, entry.time, entry.path[:-3], entry.end_line
-
-
-def standing(catalog: Catalog, role: str, kind: str) -> list[Statement]:
-    """The last few that are not struck through, each once."""
-    latest: dict[str, Statement] = {}
-    for statement in catalog.logs.statements(kind=kind, role=role, limit=200):
-        latest.setdefault(statement.id, statement)
-    return [statement for statement in latest.values() if statement.holds][:MOST_STATEMENTS]
+def _day_after(day: str, days: int) -> str:
+    return date.fromordinal(max(date.fromisoformat(day).toordinal() + days, 1)).isoformat()
 
 
 def archived_statements(workspace: Workspace) -> list[Statement]:

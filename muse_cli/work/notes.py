@@ -1,27 +1,34 @@
-"""`muse note` and `muse remember`, and striking through what they supersede."""
+"""`muse note` and `muse remember`."""
 
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.markdown.document import append_lines
-from muse_cli.memory.entry_format import written_sections
-from muse_cli.memory.escaping import prose_lines
-from muse_cli.memory.item_edits import strike
-from muse_cli.memory.kinds import STATEMENT_KINDS
+from muse_cli.memory.entry_format import SECTION_TITLES, Marker, Section, written_sections
+from muse_cli.memory.escaping import list_text, prose_lines
+from muse_cli.memory.headings import role_tag
+from muse_cli.memory.item_states import open_item
+from muse_cli.memory.items import item_id, item_key
+from muse_cli.memory.kinds import STATEMENT_KINDS, Kind
 from muse_cli.memory.lessons import LESSON_KINDS, Lesson, lesson_line, read_lessons
-from muse_cli.memory.statements import Statement, statement_id
+from muse_cli.memory.statements import same_words, statement_id, twin_id
 from muse_cli.store.drafts import Change, Draft, edit
+from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import choose_role
 from muse_cli.store.sources import lessons_path
 from muse_cli.store.workspace import Workspace
-from muse_cli.text.lines import Splice, splice, split_lines
+from muse_cli.text.lines import split_lines
 from muse_cli.text.safe import shorten
 from muse_cli.text.words import short_id, similar, terms, words_key
-from muse_cli.work.closing import close_everywhere, resolve_done
-from muse_cli.work.history import archived_statements
-from muse_cli.work.writing import log_entry, new_text, required_text
+from muse_cli.work.catching_up import must_defer
+from muse_cli.work.closing import close_everywhere, ids_to_log, reopen_in_role_files, resolve_done
+from muse_cli.work.finding import own_id_for, threads_worded
+from muse_cli.work.outlook import refresh_status_lines
+from muse_cli.work.superseding import Superseded, statements_called
+from muse_cli.work.writing import day_texts, log_entry, new_text, refuse_in_rebase, required_text
 
 NOTE_KINDS = ("done", *STATEMENT_KINDS)
 
@@ -56,7 +63,7 @@ def note(
     kind: str | None = None,
     title: str | None = None,
     keeps_lines: bool = False,
-    supersedes: str | None = None,
+    supersedes: Sequence[str] = (),
     dry_run: bool = False,
 ) -> Saved:
     """Add to today's log. It never displaces the handoff, and a retry adds nothing."""
@@ -64,68 +71,142 @@ def note(
     author = choose_role(workspace, role, now, writing=True)
     text = required_text(workspace, text, "note")
     heading = new_text(workspace, title or "") or "Note"
-    identity = statement_id(text) if section in STATEMENT_KINDS else None
-    mark = short_id(section, text) + short_id(heading, text[::-1], supersedes or "")
+    mark = short_id(author, section, text) + short_id(heading, text[::-1], *supersedes)
+
+    def save(draft: Draft, sections: list[Section], *, is_pending: bool = False) -> Saved:
+        earlier = _earlier_try(workspace, draft, now, mark)
+        marker = Marker("note", mark, is_pending=is_pending)
+        path, line = earlier or log_entry(workspace, draft, now, author, heading, marker, sections)
+        return Saved(None, section.removesuffix("s"), path, line, bool(earlier), [])
+
+    def plan_plain(draft: Draft) -> Saved:
+        """It needs no catalog, and so costs the same however long the logs are."""
+        if keeps_lines and "\n" in text:
+            return save(draft, [(SECTION_TITLES[section], prose_lines(text))])
+        return save(draft, written_sections({section: [text]}))
 
     def plan(draft: Draft) -> Saved:
         with Catalog(workspace) as catalog:
-            old = _Superseded(catalog, draft, supersedes, identity)
-            done = resolve_done(catalog, author, text) if section == "done" else None
-            today = now.date().isoformat()
-            same = catalog.logs.entries(author=author, since=today, until=today, mark=mark, limit=1)
-            is_struck = identity and not all(
-                one.holds for one in catalog.logs.statements(identity=identity, limit=1)
-            )
-            if is_repeat := bool(same and not is_struck):
-                path, line = same[0].path, same[0].line
+            old = Superseded(catalog, draft, supersedes, text)
+            if section == "done":
+                saved = _note_done(catalog, draft, now, author, text, save)
+            elif section == "issue":
+                saved = _note_issue(catalog, draft, now, author, text, save)
             else:
-                sections = written_sections({section: [done.words if done else text]})
-                if keeps_lines and section == "notes" and "\n" in text:
-                    sections = [(sections[0][0], prose_lines(text))]
-                path, line = log_entry(
-                    workspace, draft, now, author, heading, f"note {mark}", sections
-                )
-            if done and done.item:
-                close_everywhere(catalog, draft, [done.item])
-            struck = old.strike(identity or f"{path}:{line}")
-        return Saved(identity, section.removesuffix("s"), path, line, is_repeat, struck)
+                saved = save(draft, written_sections({section: [text]}))
+                saved = saved._replace(id=_logged_id(catalog, text))
+            return saved._replace(superseded=old.strike(saved.id or f"{saved.path}:{saved.line}"))
 
-    saved, changes = edit(workspace, plan, dry_run=dry_run)
+    saved, changes = edit(workspace, plan_plain if section == "notes" else plan, dry_run=dry_run)
     return saved._replace(changes=changes)
+
+
+def _earlier_try(
+    workspace: Workspace, draft: Draft, now: datetime, mark: str
+) -> tuple[str, int] | None:
+    """A retry has nothing written in between, and finds its words as it left them."""
+    for path, log in day_texts(workspace, draft, now.date().isoformat()):
+        before, found, after = log.rpartition(f"<!-- muse:note {mark}")
+        if found and not any(sign in after for sign in ("\n## ", "- [x]", "~~ (superseded")):
+            return path, len(split_lines(before))
+    return None
+
+
+def _note_done(
+    catalog: Catalog, draft: Draft, now: datetime, role: str, text: str, save: Callable[..., Saved]
+) -> Saved:
+    done, is_pending = (
+        resolve_done(catalog, role, text),
+        must_defer(catalog, Git(catalog.workspace)),
+    )
+    sections = written_sections({"done": [done.words]}, ids_to_log([done]))
+    saved = save(draft, sections, is_pending=is_pending)
+    if done.thread and not is_pending:
+        close_everywhere(draft, [done.thread])
+        refresh_status_lines(catalog, draft, now, list(filter(None, [open_item(done.thread)])))
+    return saved
+
+
+def _note_issue(
+    catalog: Catalog, draft: Draft, now: datetime, role: str, text: str, save: Callable[..., Saved]
+) -> Saved:
+    roles, is_pending = catalog.workspace.roles, must_defer(catalog, Git(catalog.workspace))
+    owner = role_tag(text, roles, ())[0] or role
+    own_id = own_id_for(catalog, owner, text)
+    sections = written_sections({"issue": [text]}, {text: own_id} if own_id else {})
+    saved = save(draft, sections, is_pending=is_pending)
+    if not is_pending:
+        reopen_in_role_files(
+            draft, [(one, text) for one in threads_worded(catalog, owner, text)[:1]]
+        )
+        refresh_status_lines(catalog, draft, now, [], opened=[(owner, Kind.ISSUE, text)])
+    return saved._replace(id=own_id or item_id(owner, item_key(text, roles)))
+
+
+def _logged_id(catalog: Catalog, text: str) -> str:
+    saved = list_text(text.removeprefix("- "))
+    holders = catalog.logs.called(statement_id(saved))
+    is_taken = holders and same_words(holders[0].text) != same_words(saved)
+    return twin_id(saved) if is_taken else statement_id(saved)
 
 
 def remember(
     workspace: Workspace,
-    text: str,
+    text: str | None,
     now: datetime,
     *,
-    kind: str = "fact",
-    supersedes: str | None = None,
+    kind: str | None = None,
+    source: str | None = None,
+    supersedes: Sequence[str] = (),
     dry_run: bool = False,
 ) -> Saved:
-    """Add to MEMORIES.md, unless it already says so."""
-    kind = _kind(kind, LESSON_KINDS)
-    text = required_text(workspace, text, "entry")
-    identity, path = statement_id(text), lessons_path(workspace)
+    """Add to MEMORIES.md, unless it already says so. `source` names a statement to make last."""
+    if (text is None) == (source is None):
+        raise UsageError("usage", "give either the words to save or --from", "Use one of them.")
+    chosen = _kind(kind or ("decision" if source else "fact"), LESSON_KINDS)
+    typed = "" if text is None else required_text(workspace, text, "entry")
+    path = lessons_path(workspace)
+    refuse_in_rebase(Git(workspace))
 
     def plan(draft: Draft) -> Saved:
         with Catalog(workspace) as catalog:
-            old = _Superseded(catalog, draft, supersedes, identity)
+            words, identity = _lasting(catalog, source) if source else (typed, statement_id(typed))
+            old = Superseded(catalog, draft, supersedes, words)
             content = draft.read(path)
-            holding = [one for one in read_lessons(content) if one.holds]
-            same = next((one for one in holding if statement_id(one.text) == identity), None)
-            if not same:
-                _warn_if_similar(workspace, text, [one for one in holding if one.id != old.id])
-                lines = [lesson_line(text, kind, now.date().isoformat())]
-                ends_in_list = content.rstrip().rpartition("\n")[2].startswith("- ")
-                new = lines if content.strip() else ["# Memories", "", *lines]
-                draft.write(path, append_lines(content, new, gap=not ends_in_list))
-            line = same.line if same else len(split_lines(draft.read(path)))
-            identity_now = same.id if same else identity
-            return Saved(identity_now, kind, path, line, bool(same), old.strike(identity_now))
+            lessons = read_lessons(content)
+            holding = [one for one in lessons if one.holds]
+            alike = (one for one in holding if statement_id(one.text) == statement_id(words))
+            same = next((one for one in alike if same_words(one.text) == same_words(words)), None)
+            if same:
+                return Saved(same.id, chosen, path, same.line, True, old.strike(same.id))
+            if any(
+                one.id == identity and same_words(one.text) != same_words(words) for one in lessons
+            ):
+                identity = twin_id(words)
+            _warn_if_similar(workspace, words, [one for one in holding if one.id not in old.ids])
+            lines = [lesson_line(words, chosen, now.date().isoformat(), identity)]
+            ends_in_list = content.rstrip().rpartition("\n")[2].startswith("- ")
+            new = lines if content.strip() else ["# Memories", "", *lines]
+            draft.write(path, append_lines(content, new, gap=not ends_in_list))
+            line = len(split_lines(draft.read(path)))
+            return Saved(identity, chosen, path, line, False, old.strike(identity))
 
     saved, changes = edit(workspace, plan, dry_run=dry_run)
     return saved._replace(changes=changes)
+
+
+def _lasting(catalog: Catalog, identity: str) -> tuple[str, str]:
+    """A statement's words, with what they need to stand alone, and its id."""
+    wanted = identity.strip().strip("[]").lower()
+    copies = statements_called(catalog, wanted)
+    if not copies:
+        hint = "Nothing was changed. See: muse log --kind decision"
+        raise MuseError("unknown-id", f"no decision is called {shorten(identity, 60)!r}", hint)
+    if not copies[0].holds:
+        raise MuseError("superseded", f"{wanted} no longer holds", f"See: muse show {wanted}")
+    one = copies[0]
+    lead = "Rejected: " if one.kind == Kind.REJECTED else ""
+    return lead + (f"{one.subject}: " if one.subject else "") + one.text, wanted
 
 
 def _kind(kind: str, kinds: tuple[str, ...]) -> str:
@@ -141,68 +222,3 @@ def _warn_if_similar(workspace: Workspace, text: str, lessons: list[Lesson]) -> 
     for lesson in [one for one in lessons if similar(new, terms(words_key(one.text)))][-1:]:
         hint = f"If it no longer holds, run this again with --supersedes {lesson.id}"
         workspace.warn("similar", f"{lesson.id} is similar: {shorten(lesson.text, 80)}. {hint}")
-
-
-class _Superseded:
-    """Every copy of one decision or lasting entry, named by its id or its exact words."""
-
-    def __init__(
-        self, catalog: Catalog, draft: Draft, name: str | None, successor: str | None
-    ) -> None:
-        self.workspace = catalog.workspace
-        self.draft = draft
-        self.lessons_path = lessons_path(self.workspace)
-        self.id = ""
-        self.logs: list[str] = []
-        if name is None:
-            return
-        wanted = (name.strip().strip("[]").lower(), statement_id(name))
-        lessons = [one for one in read_lessons(draft.read(self.lessons_path)) if one.id in wanted]
-        logged = [one for name in set(wanted) for one in catalog.logs.statements(identity=name)]
-        statements = logged or ([] if lessons else self._archived(wanted))
-        found: list[Lesson | Statement] = [*lessons, *statements]
-        if not found:
-            hint = "Nothing was changed. The brief shows each id; exact words do too."
-            raise MuseError(
-                "unknown-id", f"no decision or entry is called {shorten(name, 60)!r}", hint
-            )
-        if (
-            len({words_key(one.text) for one in statements}) > 1
-            or len({one.id for one in found}) > 1
-        ):
-            raise MuseError(
-                "ambiguous-id",
-                f"{name!r} names several entries",
-                "Strike the old one through by hand.",
-            )
-        self.id = found[0].id
-        if self.id == successor:
-            raise MuseError("same-entry", "an entry cannot supersede itself", "Change the words.")
-        self.logs = sorted({one.path for one in statements})
-
-    def strike(self, successor: str) -> list[str]:
-        if not self.id:
-            return []
-        places = []
-        for path in (*self.logs, self.lessons_path):
-            text = self.draft.read(path)
-            entries = (
-                read_lessons(text)
-                if path == self.lessons_path
-                else self.draft.memory_file(path).statements
-            )
-            old = [one for one in entries if one.id == self.id and one.holds]
-            lines, remark = split_lines(text), f"(superseded by {successor})"
-            edits = [
-                Splice(
-                    one.line - 1, one.end_line, strike(lines[one.line - 1 : one.end_line], remark)
-                )
-                for one in old
-            ]
-            if edits:
-                self.draft.write(path, splice(text, edits))
-            places += [f"{path}:{one.line}" for one in old]
-        return places
-
-    def _archived(self, wanted: tuple[str, str]) -> list[Statement]:
-        return [one for one in archived_statements(self.workspace) if one.id in wanted]

@@ -2,14 +2,16 @@
 
 from datetime import date, timedelta
 
+from muse_cli.memory.kinds import BINDING_KINDS
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.work.agenda import RECENT_DAYS, recent_days
-from muse_cli.work.history import MOST_STATEMENTS, last_handoff, standing
+from muse_cli.work.history import last_handoff
 
 LOG_DAYS = 30
 
 _MANY = 30  # with fewer, every day's handoff would ask for archiving again
-_MOST_DAYS_IN_A_BRIEF = RECENT_DAYS + 2 * MOST_STATEMENTS + 2
+_MOST_DAYS_IN_A_BRIEF = RECENT_DAYS + 2
+_MOST_BINDING = 40  # about as many as a brief has room for
 
 
 def old_logs(catalog: Catalog, today: date) -> dict[str, str]:
@@ -29,7 +31,7 @@ def out_of_use(catalog: Catalog, logs: dict[str, str], today: date, branch: str)
 
 def are_many_out_of_use(catalog: Catalog, today: date, branch: str) -> bool:
     old = old_logs(catalog, today)
-    most_needed = len(catalog.workspace.roles) * _MOST_DAYS_IN_A_BRIEF
+    most_needed = len(catalog.workspace.roles) * _MOST_DAYS_IN_A_BRIEF + _MOST_BINDING
     if len(old) < _MANY or len(set(old.values())) >= _MANY + most_needed:
         return len(old) >= _MANY  # with no need to ask what each role's brief draws on
     return len(out_of_use(catalog, old, today, branch)) >= _MANY
@@ -38,11 +40,10 @@ def are_many_out_of_use(catalog: Catalog, today: date, branch: str) -> bool:
 def _in_briefs(catalog: Catalog, today: str, branch: str) -> tuple[set[str], set[str]]:
     """The days and the logs that some role's brief draws on."""
     days: set[str] = set()
-    paths: set[str] = set()
+    paths = {one.path for one in catalog.logs.weightiest(BINDING_KINDS, today, _MOST_BINDING)}
     for role in catalog.workspace.roles:
         days.update(recent_days(catalog, role, today))
         handoff = last_handoff(catalog, role, branch, today)
         own = catalog.logs.entries(author=role, kind="written", limit=1)
-        statements = standing(catalog, role, "decision") + standing(catalog, role, "rejected")
-        paths.update(one.path for one in (*own, *statements, handoff) if one)
+        paths.update(one.path for one in (*own, handoff) if one)
     return days, paths

@@ -7,21 +7,22 @@ from muse_cli.memory.directive_states import Assignment
 from muse_cli.memory.item_states import Item
 from muse_cli.memory.pieces import ROLE_FILE_TOKENS
 from muse_cli.output.lists import condensed
+from muse_cli.store.config import CONFIG_FILE
 from muse_cli.text.safe import count, shell_word, shorten
+from muse_cli.work.outline import in_outline, item_remarks
 
 if TYPE_CHECKING:
     from muse_cli.work.archive import Archived, ArchivedRole
     from muse_cli.work.directives import Answered, DirectiveList, Sent
     from muse_cli.work.notes import Saved
-    from muse_cli.work.todo import Added, Closed, TodoList
+    from muse_cli.work.todo import Added, Changed, Closed, TodoList
 
 
 def todo_text(todo: "TodoList") -> str:
     lines = []
     scope = (f" for {todo.role}" if todo.role else "") + (" that are recent" if todo.older else "")
-    for first, *rewordings in todo.groups:
-        lines += _item_lines(first, todo, "")
-        lines += [line for item in rewordings for line in _item_lines(item, todo, "  ≈ ")]
+    for item, depth, is_rewording in in_outline(todo.groups):
+        lines += _item_lines(item, todo, "  " * depth + ("≈ " if is_rewording else ""))
     if not lines:
         lines.append(f"No open items{scope}.")
     hidden = ([f"{todo.older} older"] if todo.older else []) + (
@@ -29,6 +30,12 @@ def todo_text(todo: "TodoList") -> str:
     )
     if hidden:
         lines.append(f"Not listed: {', '.join(hidden)}. See: muse todo --all")
+    if boxes := todo.unlisted_boxes:
+        more = f" and {count(len(boxes) - 1, 'more note')}" if len(boxes) > 1 else ""
+        lines.append(
+            f"Not counted as work: {count(sum(boxes.values()), 'box', 'boxes')} in "
+            f"{next(iter(boxes))}{more}. To list a note's, add it to sources in {CONFIG_FILE}"
+        )
     return "\n".join(lines)
 
 
@@ -38,7 +45,7 @@ def _item_lines(item: Item, todo: "TodoList", lead: str) -> list[str]:
     )
     notes = [
         (item.role or "every role") if todo.role is None else "",
-        ("started" if item.started else ""),
+        *item_remarks(item),
         ("checklist" if item.checklist else ""),
         "" if age is None else f"{age}d" if age > 0 else "today" if age == 0 else item.date,
         f"{item.path}:{item.line}",
@@ -47,6 +54,7 @@ def _item_lines(item: Item, todo: "TodoList", lead: str) -> list[str]:
         f"{lead}[{item.id}] {item.with_priority(shorten(item.text, 300))} "
         f"({', '.join(filter(None, notes))})"
     ]
+    lines += [f"{' ' * len(lead)}    {item.details}"] if item.details else []
     if item.maybe_done:
         why = (
             "a ✅ in its own line"
@@ -76,7 +84,19 @@ def closed_text(closed: "Closed") -> str:
         )
     elif closed.changes:
         lines.append(f"Closed its other copies, in {count(len(closed.changes), 'file')}.")
+    if closed.children:
+        lines.append("Still open, from under it; close them by their own ids:")
+        lines += [f"  [{item.id}] {shorten(item.text, 100)}" for item in closed.children]
     return "\n".join(lines) or "No open item is that old."
+
+
+def changed_text(changed: "Changed") -> str:
+    verb = {"waiting": "Waiting", "reopened": "Open", "edited": "Now"}[changed.action]
+    return "\n".join(
+        f"{verb} for {item.role or 'every role'}: [{item.id}] {item.text}"
+        + (f" ({item.wait.words})" if item.is_waiting else "")
+        for item in changed.items
+    )
 
 
 def directives_text(listed: "DirectiveList") -> str:
@@ -91,7 +111,8 @@ def _directive_line(assignment: Assignment) -> str:
     route = f"{directive.sender} → {assignment.role}".strip()
     return (
         f"[{directive.id}] {shorten(directive.title, 200)} "
-        f"({route}, {assignment.state}, {copy.path}:{copy.line})"
+        f"({route}, {'failed' if assignment.failed else assignment.state}, {copy.path}:{copy.line})"
+        + (f"\n    {assignment.result}" if assignment.result else "")
     )
 
 

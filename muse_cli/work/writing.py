@@ -3,20 +3,25 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 
 from muse_cli.errors import MuseError
 from muse_cli.memory.entries import KEPT_MARK
-from muse_cli.memory.entry_format import KEPT_TITLE, Section, append_entry, entry_lines
+from muse_cli.memory.entry_format import KEPT_TITLE, Marker, Section, append_entry, entry_lines
 from muse_cli.store.drafts import Draft
 from muse_cli.store.git import Commit, Git
 from muse_cli.store.sessions import Session, files_changed_since
 from muse_cli.store.sources import log_path
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import split_lines
+from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import count
-from muse_cli.text.secrets import mask_secrets
+from muse_cli.text.secrets import mask_in_place, mask_secrets
+from muse_cli.text.words import short_id
 
 MAX_TEXT_CHARACTERS = 100_000
+
+_NOT_IN_NAMES = lazy(r"[^a-z0-9]+")
 
 
 def new_text(workspace: Workspace, text: str) -> str:
@@ -26,9 +31,7 @@ def new_text(workspace: Workspace, text: str) -> str:
         raise MuseError("too-large", message, "Save it as a note in memory/, and mention its path.")
     masked, secrets = mask_secrets(text)
     if secrets:
-        workspace.warn(
-            "secret", f"masked {count(secrets, 'token-shaped secret')}; rotate any that is real."
-        )
+        workspace.warn("secret", f"masked {count(secrets, 'secret')}; rotate any that is real.")
     return masked.strip()
 
 
@@ -44,12 +47,13 @@ def log_entry(
     now: datetime,
     role: str,
     title: str,
-    marker: str,
+    marker: Marker,
     sections: Sequence[Section],
 ) -> tuple[str, int]:
     """Append an entry to today's log, and return its path and line."""
     day = now.date().isoformat()
-    lines = entry_lines(role, title, now, marker, sections)
+    # Branches and files have names that nobody typed here, and that may hold a secret all the same.
+    lines = mask_in_place("\n".join(entry_lines(role, title, now, marker, sections))).split("\n")
     faults = []
     for path in day_logs(workspace, day):
         try:
@@ -66,7 +70,33 @@ def log_entry(
 
 def day_logs(workspace: Workspace, day: str) -> list[str]:
     """The day's log, then spares: a damaged or full log must not cost a session its handoff."""
-    return [log_path(workspace, day + suffix) for suffix in ("", "-2", "-3")]
+    name = day + _log_suffix(workspace)
+    return [log_path(workspace, name + suffix) for suffix in ("", "-2", "-3")]
+
+
+@lru_cache(maxsize=1)
+def _log_suffix(workspace: Workspace) -> str:
+    """In a team, no other branch, and no other clone of this one, writes a log of this name."""
+    git = Git(workspace)
+    if is_at_risk(git):  # an abort leaves only untracked files as they are
+        return f"-aside-{short_id(git.head)[:4]}"
+    if not workspace.config.branch_logs:
+        return ""
+    from platform import node
+
+    words = _NOT_IN_NAMES.sub("-", mask_secrets(git.branch)[0].lower())[:40].strip("-0123456789")
+    return f"-{words or 'branch'}-{short_id(git.branch, node(), str(workspace.checkout))[:4]}"
+
+
+def is_at_risk(git: Git) -> bool:
+    """Whether git is stopped in something whose abort would take back edits to the memory."""
+    return bool(git.stopped_in) and git.tracks_memory
+
+
+def refuse_in_rebase(git: Git) -> None:
+    if is_at_risk(git):
+        message = f"git is stopped in {git.stopped_in}, and an abort would take these words with it"
+        raise MuseError("git-busy", message, "Finish that first. `muse note` is safe meanwhile.")
 
 
 def day_texts(workspace: Workspace, draft: Draft, day: str) -> Iterator[tuple[str, str]]:
@@ -81,6 +111,7 @@ def work_record(
     workspace: Workspace, git: Git, session: Session | None, commits: Sequence[Commit]
 ) -> tuple[list[tuple[str, str]], list[str]]:
     """For an entry: these commits, and the files that they or the session changed."""
+    commits = git.made_here(commits)
     committed = [path for commit in commits for path in commit.paths]
     files = sorted({*committed, *files_changed_since(workspace, git, session)})
     return [(one.sha, new_text(workspace, one.subject)) for one in commits], files
@@ -103,6 +134,6 @@ def keep_in_log(
             now,
             role,
             "Words kept from the role file",
-            f"auto {KEPT_MARK}",
+            Marker("auto", KEPT_MARK),
             [(KEPT_TITLE, lines)],
         )

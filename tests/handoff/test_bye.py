@@ -1,4 +1,5 @@
 import json
+from datetime import datetime
 
 import pytest
 from hypothesis import given, settings
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from muse_cli.handoff.bye import bye
 from muse_cli.handoff.fields import Handoff, read_handoff
 from muse_cli.markdown.document import parse
-from muse_cli.memory.entry_format import entry_lines, written_sections
+from muse_cli.memory.entry_format import Marker, entry_lines, written_sections
 from muse_cli.memory.escaping import prose_lines
 from muse_cli.store import clock
 from tests.memory.reading import as_log
@@ -72,7 +73,7 @@ def test_done_ticks_every_copy_by_id_or_words(project):
     )
     assert close(project, done=[identity, "write docs", "Write more docs"]).closed == [
         "Fix the BOM",
-        "write docs",
+        "Write docs",
     ]
     assert "- [x] Write docs\n- ✅ Fix the BOM\n" in project.read(".muse/build.md")
     assert project.read("memory/2026-03-01.md") == "## Next\n- ✅ fix the bom\n"
@@ -272,7 +273,7 @@ def test_typed_text_cannot_forge_a_heading_or_an_item(text):
     sections = written_sections(
         {"decision": [text + " x"], "notes": [text + " x"], "next": ["real"]}
     )
-    entry = entry_lines("build", text, "10:00", "bye x", sections)
+    entry = entry_lines("build", text, datetime(2026, 3, 2, 10), Marker("bye", "x"), sections)
     document = parse("\n".join([*prose_lines(text + " x"), "", *entry]))
     assert len(document.headings()) == 4
     assert [one.text for one in as_log("\n".join(document.lines)).mentions if one.is_open] == [
@@ -369,7 +370,7 @@ def test_code_stays_line_for_line(project):
     project.muse("bye", "build", "--from", "-", stdin=text)
     assert f"- Reproduce with:\n```sh\n{code}\n```\n" in project.read(TODAY)
     assert f"```\n{code}\n```\n" in project.read(".muse/build.md")
-    assert open_texts(project) == []
+    assert open_texts(project) == ["Reproduce with:"]
 
 
 def test_a_placeholder_is_no_blocker(project):

@@ -54,11 +54,14 @@ def test_only_reachable_matching_tags_count(project):
     assert project.json("l0", "check", code=1)["latest_tag"] == "api-v2.0.0"
 
 
-def test_with_no_tag_staleness_is_unknown(project, tmp_path):
+def test_a_shallow_clone_with_no_tag_cannot_tell_but_may_commit(project, tmp_path):
     project.git("tag", "v5.0.0")
     project.commit("Later")
     project.git("clone", "-q", "--depth", "1", project.root.as_uri(), str(tmp_path / "shallow"))
-    assert "unknown" in project.muse("-C", str(tmp_path / "shallow"), "l0", "check").stdout
+    shallow = ("-C", str(tmp_path / "shallow"), "l0", "check")
+    said = project.muse(*shallow, code=1).stdout
+    assert "cannot tell" in said and "git fetch --unshallow --tags" in said
+    project.muse(*shallow, "--staged")
 
 
 def test_staged_judges_the_index_and_spares_colleagues(project):

@@ -60,5 +60,5 @@ def test_a_role_file_that_cannot_be_changed_costs_no_entry(project, role_file):
     assert ".muse/build.md" in result.stderr
     assert path.read_bytes() == role_file
     log = project.read(TODAY)
-    assert log.count("Current state: Half way") == log.count("- [ ] Ship it") == 1
+    assert log.count("Current state\nHalf way") == log.count("- [ ] Ship it") == 1
     assert "\ufffd" not in log

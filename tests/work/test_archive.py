@@ -14,6 +14,8 @@ from muse_cli.handoff.status_lines import check_l0, set_l0
 from muse_cli.store import clock
 from muse_cli.work import directives, notes, todo
 from muse_cli.work.archive import archive
+from muse_cli.work.todo_closing import close_todo, drop_older
+from muse_cli.work.todo_opening import add_todo
 from tests.project import Project
 
 
@@ -159,12 +161,12 @@ def apply(workspace, now, step, words, ids):
         for item in group
     ]
     chosen = items[pick % len(items) :][:1] if items else []
-    old = ids[pick % len(ids)] if ids and pick % 2 else None
+    old = [ids[pick % len(ids)]] if ids and pick % 2 else []
     match action:
         case "add":
-            todo.add_todo(workspace, words, role, now)
+            add_todo(workspace, words, role, now)
         case "drop":
-            todo.close_todo(workspace, chosen, now, drop=True, reason=words)
+            close_todo(workspace, chosen, now, drop=True, reason=words)
         case "send":
             directives.send_directive(workspace, ["qa", "all"][pick % 2], words, now, sender=role)
         case "note":
@@ -187,9 +189,9 @@ def apply(workspace, now, step, words, ids):
 def tidy(workspace, now, step, chosen):
     action, role, pick = step
     if action == "done":
-        todo.close_todo(workspace, chosen, now)
+        close_todo(workspace, chosen, now)
     elif action == "old":
-        todo.drop_older(workspace, 30, role, now)
+        drop_older(workspace, 30, role, now)
     elif action == "archive":
         archive(workspace, None, now, received=pick > 3)
         check_l0(workspace, now, fix=True)

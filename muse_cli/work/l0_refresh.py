@@ -1,4 +1,4 @@
-"""What `bye` makes of an L0 line: current, yet in a person's words while those still hold."""
+"""What a command makes of an L0 line: current, yet in a person's words while those still hold."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from muse_cli.text.words import similar, terms, words_key
 
 _MOST_CLAUSES = 60  # no more fit in a line, and each is compared with every item
 
+_ISSUE_COUNT = lazy(r"^\d+ issues: ")
 _BLOCKS = lazy(r"(?i)\bblock(?:ed|er|s|ing)\b|阻塞|卡住|ブロック|차단|блокир")
 
 
@@ -32,7 +33,7 @@ class Work(NamedTuple):
     open_items: Sequence[tuple[int | None, str]]  # priority and words, most pressing first
     just_done: Sequence[str]
     is_closed: Callable[[str], bool]  # takes a key, which may be cut short
-    issues: Sequence[str]
+    issues: Sequence[tuple[int | None, str]]  # those that are open, as `open_items`
 
 
 def refresh_l0(
@@ -96,7 +97,8 @@ def _without_closed(field: str, work: Work) -> str:
 
 def _is_done(words: str, work: Work, *, exactly: bool = False) -> bool:
     key = words_key(words)
-    if not key or any(_names(words, text, exactly=True) for _, text in work.open_items):
+    still_open = (*work.open_items, *work.issues)
+    if not key or any(_names(words, text, exactly=True) for _, text in still_open):
         return False
     if any(_names(words, text, exactly=exactly) for text in work.just_done):
         return exactly or not any(_names(words, text) for _, text in work.open_items)
@@ -112,20 +114,35 @@ def _names(words: str, item: str, *, exactly: bool = False) -> bool:
     return not exactly and own <= other and similar(own, other)
 
 
+def names_any(line: str, items: Sequence[str]) -> bool:
+    fields = split_fields(line)
+    parts = (fields.priority.removeprefix(NEXT_LEAD), _blocker_of(fields.status))
+    clauses = [*parts, *CLAUSE_BREAK.split(parts[0], _MOST_CLAUSES)[::2]]
+    return any(_names(clause, item) for clause in clauses if clause for item in items)
+
+
+def _blocker_of(status: str) -> str:
+    return _ISSUE_COUNT.sub("", status.partition(BLOCKER_LEAD)[2].strip("; "))
+
+
 def _status(field: str, work: Work | None) -> str:
-    """A blocker stays until it is done, another replaces it, or a flag does."""
+    """The most pressing open issue, after a person's words unless a P0 belies them."""
     if work is None:
         return field
-    typed, _, blocker = (part.strip("; ") for part in field.partition(BLOCKER_LEAD))
+    typed, blocker = field.partition(BLOCKER_LEAD)[0].strip("; "), _blocker_of(field)
     standing = "" if typed == NO_BLOCKERS else typed
-    blockers = [issue for issue in work.issues if _BLOCKS.search(issue)]
-    if named := blockers or ([] if standing else work.issues):
-        blocker = field_text(named[0])
-    elif not blocker:
-        return field
-    elif any(
-        similar(terms(words_key(blocker)), terms(words_key(done))) or _names(blocker, done)
-        for done in work.just_done
+    issues = list(work.issues)
+    if (
+        blocker
+        and not _is_done(blocker, work)
+        and not any(_names(blocker, one) for _, one in issues)
     ):
-        return standing or NO_BLOCKERS
-    return "; ".join(filter(None, (standing, BLOCKER_LEAD + blocker)))
+        key = terms(words_key(blocker))  # it is no item: typed by hand, or from an old log
+        if not any(similar(key, terms(words_key(done))) for done in work.just_done):
+            issues.insert(0, (priority_in(blocker), blocker))
+    if not issues:
+        return standing or NO_BLOCKERS if blocker else field
+    level, words = min(issues, key=lambda one: (one[0] != 0, not _BLOCKS.search(one[1])))
+    more = f"{len(issues)} issues: " if issues[1:] else ""
+    named = BLOCKER_LEAD + more + field_text(words.replace("**", ""))
+    return named if level == 0 or not standing else f"{standing}; {named}"

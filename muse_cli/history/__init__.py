@@ -1,0 +1,1 @@
+"""Looking back and taking back: `log`, `undo` and `forget`."""
