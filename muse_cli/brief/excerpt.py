@@ -1,6 +1,6 @@
 """One file or log entry in the brief: what is shown of it, and refs for the rest."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from itertools import pairwise
 
 from muse_cli.brief.budget import SHORT, WHOLE, Limits, Step, Unit
@@ -32,14 +32,20 @@ class Excerpt:
             parent = kept[piece.parent]
             above = self.units[parent] if parent >= 0 else None
             self.pieces.append(piece._replace(parent=parent))
-            self.units.append(Unit(limits, piece.text, _short(piece.text), above, piece.tokens))
+            short = "" if piece.item_line else _short(piece.text)  # its end may be a condition
+            self.units.append(Unit(limits, piece.text, short, above, piece.tokens))
         # A heading comes in with the first thing under it, never on its own.
         parents = {piece.parent for piece in self.pieces}
         self.contents = [
             index
             for index, piece in enumerate(self.pieces)
-            if piece.keys or not (piece.title and index in parents) or _states_a_fact(piece)
+            if piece.item_line or not (piece.title and index in parents) or _states_a_fact(piece)
         ]
+        self.empty_headings = {
+            index
+            for index, piece in enumerate(self.pieces)
+            if piece.title and not (index in parents or piece.item_line or _states_a_fact(piece))
+        }
         self._holders = sorted(set(range(len(self.units))) - set(self.contents))
 
     @property
@@ -83,13 +89,24 @@ class Excerpt:
             piece.line for piece, unit in zip(self.pieces, self.units, strict=True) if unit.form
         ]
 
-    def shown_keys(self) -> set[str]:
+    def item_units(self) -> dict[int, Unit]:
+        """By the line of the open item that each holds."""
         pairs = zip(self.pieces, self.units, strict=True)
-        return {key for piece, unit in pairs if unit.form for key in piece.keys}
+        return {piece.item_line: unit for piece, unit in pairs if piece.item_line}
 
-    def lines(self) -> list[Line]:
+    def lines(self, without: Container[Unit] = ()) -> list[Line]:
+        """A heading goes too, if all under it is among those left `without` a trace."""
         lines: list[Line] = []
-        for piece, unit in zip(self.pieces, self.units, strict=True):
+        pairs = list(zip(self.pieces, self.units, strict=True))
+        emptied = {unit.parent for _, unit in pairs if unit in without}
+        emptied -= {unit.parent for _, unit in pairs if unit not in without}
+        for index, (piece, unit) in enumerate(pairs):
+            if (
+                unit in without
+                or unit in emptied
+                or (index in self.empty_headings and not unit.form)
+            ):
+                continue
             if unit.form and (lines or unit.shown.strip()):
                 text = unit.shown if lines else unit.shown.lstrip("\n")
                 quoted = piece.text if unit.is_whole else ""
@@ -105,8 +122,11 @@ class Excerpt:
         cut = [
             index
             for index, unit in enumerate(self.units)
-            if not unit.is_whole and self.pieces[index].text.strip()
+            if not (unit.is_whole or index in self.empty_headings)
+            and self.pieces[index].text.strip()
         ]
+        if all(self.pieces[index].title for index in cut):
+            return []
         gaps = [
             (self._distance(before, after), position)
             for position, (before, after) in enumerate(pairwise(cut), 1)

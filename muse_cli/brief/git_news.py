@@ -1,7 +1,7 @@
 """What git has seen since a role's handoff, as lines for the brief."""
 
 from muse_cli.memory.entries import Entry, time_in
-from muse_cli.memory.layouts.native import log_date
+from muse_cli.memory.layouts.file_names import log_date
 from muse_cli.store import sessions
 from muse_cli.store.git import MAX_COMMITS, Commit, Git
 from muse_cli.store.workspace import Workspace
@@ -13,7 +13,8 @@ _MOST_FILES = 10
 
 def git_news(workspace: Workspace, git: Git, role: str, handoff: Entry | None) -> list[str]:
     if handoff:
-        commits = git.commits_since(handoff.head, f"{handoff.date} {handoff.time or '00:00'}:00")
+        moment = handoff.moment if handoff.time else f"{handoff.date} 00:00"
+        commits = git.commits_since(handoff.head, f"{moment}:00")
     else:
         begun = [one for one in sessions.load_sessions(workspace) if one.role == role]
         first = min(begun, key=lambda session: session.started, default=None)

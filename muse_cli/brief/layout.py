@@ -1,20 +1,32 @@
 """The brief's sections, for the units that were chosen."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from muse_cli.brief.budget import WHOLE, Unit
+from muse_cli.brief.excerpt import Excerpt
 from muse_cli.brief.model import Line, Omission, Section
-from muse_cli.brief.plan import Plan, directive_line, item_line
+from muse_cli.brief.past import age_of
+from muse_cli.brief.plan import Plan
+from muse_cli.brief.start import start_here
+from muse_cli.brief.wording import directive_line, item_line, item_words, subject_line
 from muse_cli.memory.directive_states import Assignment
 from muse_cli.memory.item_states import Item
 from muse_cli.memory.statements import Statement
 from muse_cli.text.safe import count, shell_word, shorten
 from muse_cli.text.tokens import estimate_tokens
-from muse_cli.text.words import opening_words
+from muse_cli.text.words import opening_words, rewordings
+from muse_cli.work.outline import in_outline
 
 _TIGHT_TOKENS = 700
-_BRIEF_BYTES = 36  # words this few are their own opening words
+_SMALL_TOKENS = 1500
+_MOST_NAMED_READINGS = 2
+_BINDING_TITLES = {
+    "Standing decisions": ("decision",),
+    "Rejected: do not try again": ("rejected",),
+    "Rules and lessons": ("rule", "lesson"),
+}
 
 
 class Layout(NamedTuple):
@@ -57,14 +69,15 @@ class _Writer:
         self.material = plan.material
         self.role = shell_word(plan.material.role)
         self.is_tight = plan.limits.about_tokens < _TIGHT_TOKENS
-        self.in_role_file = plan.role_file.shown_keys()
-        self.in_logs = {key for excerpt in plan.log_excerpts() for key in excerpt.shown_keys()}
+        shown = {
+            identity: [one for one in units if one.form] for identity, units in plan.copies.items()
+        }
+        self.in_place = {identity for identity, units in shown.items() if units}
+        self.repeats = {unit for units in shown.values() for unit in units[1:]}
         self.logged_lines = {
             (one.path, line) for one in plan.log_excerpts() for line in one.shown_starts()
         }
-        listed = {item.key for item, unit in plan.items if unit.form}
-        visible = self.in_role_file | self.in_logs | listed
-        self.items = [item for item in self.material.items if item.key in visible]
+        self.items = [item for item, unit in plan.items if unit.form or item.id in self.in_place]
         self.directives = [units.assignment for units in plan.directives if units.title.form]
 
     def layout(self) -> Layout:
@@ -77,15 +90,27 @@ class _Writer:
                 for part in _part(one.path, *one.lines(), path=one.path)
             ),
             *_part("Status of each role (L0)", *_shown(unit for _, unit in plan.status_lines)),
-            *_part(plan.role_file.path, *plan.role_file.lines(), path=plan.role_file.path),
+            *_part(
+                plan.role_file.path, *plan.role_file.lines(self.repeats), path=plan.role_file.path
+            ),
         ]
         named, by_id = self.cut_passages(), self.cut_entries()
         sections = [
             *(section._replace(is_stable=True) for section in stable),
+            *(
+                part
+                for title, kinds in _BINDING_TITLES.items()
+                for part in self.binding(title, kinds)
+            ),
+            *(
+                part
+                for one in plan.readings
+                for part in _part(one.title, *one.lines(), path=one.reading.path)
+            ),
             *self.handoff(),
             *self.since_handoff(),
-            *self.statements("decision", "Standing decisions"),
-            *self.statements("rejected", "Rejected: do not try again"),
+            *_part("Other roles, since your last entry", *_shown(plan.other_roles)),
+            *_part("Results of your directives", *_shown(plan.answers)),
             *self.open_items(),
             *self.waiting_directives(),
             *self.warnings(),
@@ -95,50 +120,75 @@ class _Writer:
         return Layout(sections, self.items, self.directives, named + by_id)
 
     def handoff(self) -> list[Section]:
-        entry, excerpt = self.material.past.handoff, self.plan.handoff
-        if not (entry and excerpt):
-            return [] if self.is_tight else [Section("No handoff yet", [])]
-        title = f"Last handoff, {self.material.handoff_age} ({entry.path})"
-        return _part(title, *excerpt.lines(), path=entry.path)
+        plan, entry = self.plan, self.material.past.handoff
+        if not entry:
+            is_unsure = self.is_tight or plan.readings or self.material.has_unread_memory
+            return [] if is_unsure else [Section("No handoff yet", [])]
+        title = f"Last handoff, {age_of(entry.date, self.material.today)} ({entry.path})"
+        return [
+            *_part("Also handed over that day", *self.entries(plan.beside)),
+            *_part(title, *self.entries([plan.handoff] if plan.handoff else []), path=entry.path),
+        ]
+
+    def entries(self, newest_first: list[Excerpt]) -> list[Line]:
+        return [line for one in reversed(newest_first) for line in one.lines(self.repeats)]
 
     def since_handoff(self) -> list[Section]:
         plan = self.plan
-        title = "Since then" if plan.handoff else "So far"
-        notes = [line for note in reversed(plan.notes) for line in note.lines()]
-        return _part(title, *notes, *_shown(plan.branches), *_shown(plan.git_changes))
+        title = "Since then" if self.material.past.handoff else "So far"
+        captured = "Captured from a session that wrote no handoff"
+        return [
+            *_part(
+                title, *self.entries(plan.notes), *_shown(plan.branches), *_shown(plan.git_changes)
+            ),
+            *_part(captured, *self.entries(plan.captured)),
+        ]
 
-    def statements(self, kind: str, title: str) -> list[Section]:
-        """Those that the handoff or a note has not shown already."""
-        own = [(one, unit) for one, unit in self.plan.statements if one.kind == kind]
+    def binding(self, title: str, kinds: tuple[str, ...]) -> list[Section]:
+        """Those that the handoff or a note has not shown already, oldest first."""
+        own = [(one, unit) for one, unit in self.plan.statements if one.kind in kinds]
+        own.sort(key=lambda pair: (pair[0].date, pair[0].path, pair[0].line))
         lines = [
             _quoting(one, unit)
             for one, unit in own
-            if (one.path, one.line) not in self.logged_lines
+            if unit.form and (one.path, one.line) not in self.logged_lines
         ]
-        earlier = self.material.past.statement_totals.get(kind, 0) - len(own)
-        if earlier > 0 and not self.is_tight:
-            lines.append(Line(f"{earlier} earlier: muse search WORDS --role {self.role}\n"))
-        return _part(title, *lines)
+        counts = []
+        for kind in kinds if lines and not self.is_tight else ():
+            total = self.material.digest.totals.get(kind, 0)
+            shown = (
+                one for one, unit in own if unit.form or (one.path, one.line) in self.logged_lines
+            )
+            if total > sum(one.kind == kind for one in shown):
+                counts.append(f"all {total}: muse log --kind {kind}")
+        return _part(title, *lines, f"({'; '.join(counts)})\n" if counts else "")
 
     def open_items(self) -> list[Section]:
-        lines: list[Line | str] = [
-            item_line(item, opening_words(item.text)) + "\n"
-            if item.key in self.in_role_file
-            else _quoting(item, unit)
-            for item, unit in self.plan.items
-            if unit.form and item.key not in self.in_logs
-        ]
         material = self.material
-        with_id = {item.key for item, unit in self.plan.items if unit.form} | self.in_logs
+        units = {item.id: unit for item, unit in self.plan.items}
+        listed = [item for item in self.items if item.id not in self.in_place]
+        outline = in_outline(rewordings(listed, lambda one: one.key))
+        lines: list[Line | str] = []
+        for (about, day), group in groupby(outline, lambda one: (one[0].subject, one[0].date)):
+            rows = list(group)
+            is_headed = bool(about) and len(rows) > 1  # the subject is then said once
+            lines += [subject_line(about, day, material.today)] if is_headed else []
+            for item, depth, is_rewording in rows:
+                line, bare = _quoting(item, units[item.id]), item._replace(subject="", date="")
+                text = line.text
+                if is_headed and line.quoted:
+                    text = f"  {item_line(bare, item_words(item), material.role, material.today)}\n"
+                text = text.replace("-", "≈", 1) if is_rewording else text
+                lines.append(line._replace(text="  " * depth + text))
         counts = {
-            "more in the role file above": sum(item.key not in with_id for item in self.items),
             "not shown": len(material.items) - len(self.items) + material.unlisted_items,
             "for other roles": material.other_roles_items,
+            "boxes in nested notes": material.unlisted_boxes,
         }
         if summary := ", ".join(f"{number} {what}" for what, number in counts.items() if number):
             beyond = material.unlisted_items or material.other_roles_items
-            lines.append(f"{summary}: muse todo --role {self.role}{' --all' if beyond else ''}\n")
-        return _part("Other open items" if self.in_logs else "Open items", *lines)
+            lines.append(f"{summary}: muse todo {'--all' if beyond else f'--role {self.role}'}\n")
+        return _part("Other open items" if self.in_place else "Open items", *lines)
 
     def waiting_directives(self) -> list[Section]:
         lines: list[Line | str] = [
@@ -172,6 +222,8 @@ class _Writer:
         lines = _shown(unit for _, unit in plan.alerts)
         if any(alert.code == "stale" and unit.form for alert, unit in plan.alerts):
             lines.append("Mend with: muse l0 check --fix\n")
+        if self.material.old_state:
+            lines.append(f"⚠️ {self.material.old_state}. Trust later entries, and renew it.\n")
         missing = {
             name: sum(not unit.form for unit in units) for name, units in plan.must_see.items()
         }
@@ -183,23 +235,25 @@ class _Writer:
         plan = self.plan
         most = min(5, 1 + int(plan.limits.about_tokens // 1000))
         return [
-            omission
-            for excerpt in plan.excerpts()
-            for omission in excerpt.omissions(most if excerpt is plan.role_file else 1)
+            *(
+                omission
+                for excerpt in plan.excerpts()
+                for omission in excerpt.omissions(most if excerpt is plan.role_file else 1)
+            ),
+            *(omission for one in reversed(plan.readings) for omission in one.omissions()),
         ]
 
     def cut_entries(self) -> list[Omission]:
         """Lines that were cut or shortened. Each has an id, a role or a place as its ref."""
         plan = self.plan
-        shown = self.in_role_file | self.in_logs
         entries = [
             *((f"{line.path}:1", f"L0 of {line.role}", unit) for line, unit in plan.status_lines),
             *(
                 (one.id, one.text, unit)
                 for one, unit in plan.statements
-                if (one.path, one.line) not in self.logged_lines
+                if unit.form and (one.path, one.line) not in self.logged_lines
             ),
-            *((item.id, item.text, unit) for item, unit in plan.items if item.key not in shown),
+            *((item.id, item.text, unit) for item, unit in plan.items if unit.form),
             *(
                 (
                     assignment.directive.id,
@@ -225,9 +279,21 @@ class _Writer:
             tokens = sum(one.tokens for one in named + by_id)
             return _part("", f"\nLeft out: {tokens:,} tokens ({everything})\n")
         lines = []
-        for one in named:
+        read = {one.reading.path for one in self.plan.readings}
+        files = [one for one in named if one.ref in read]
+        for one in (one for one in named if one.ref not in read):
             title = f" {one.title}" if one.ref.startswith(".muse/") else ""
             lines.append(f"- {shell_word(one.ref)} ({one.tokens:,}){title}\n")
+        if files:
+            refs = ", ".join(
+                f"{shell_word(one.ref)} ({one.tokens:,})" for one in files[:_MOST_NAMED_READINGS]
+            )
+            more = (
+                f", and {len(files) - _MOST_NAMED_READINGS} more ({everything})"
+                if files[_MOST_NAMED_READINGS:]
+                else ""
+            )
+            lines.append(f"- {refs}{more}\n")
         if by_id:
             refs = ", ".join(shell_word(one.ref) for one in by_id[:4])
             more = f" and {len(by_id) - 4} more ({everything})" if len(by_id) > 4 else ""
@@ -241,35 +307,15 @@ class _Writer:
         if self.is_tight:
             commands = f"Close with: muse bye {role}\n"
         else:
+            is_small = self.plan.limits.about_tokens < _SMALL_TOKENS
             commands = (
-                f"Look deeper: muse show REF (id or path:lines), muse ask QUESTION --role {role}\n"
-                f"Close with: muse bye {role} -m TITLE --done ID --decision TEXT --next TEXT\n"
+                ""
+                if is_small
+                else "Look deeper: muse show REF (id or path:lines), muse ask QUESTION\n"
             )
-        return _part("Now", self.material.position + "\n", commands, self.start_here())
-
-    def start_here(self) -> str:
-        """P0 items, then directives, then P1 items and the handoff's next steps."""
-        steps = self.material.handoff_steps
-        sure = [item for item in self.items if not (item.checklist or item.maybe_done)]
-        doubtful = [item for item in self.items if item.priority == 0 and item not in sure]
-        urgent = [item for item in sure if item.priority == 0]
-        others = [item for item in sure if item.priority != 0]
-        others.sort(key=lambda item: (item.priority != 1, item.id not in steps))
-        pressing = [(item.id, item.with_priority(item.text)) for item in urgent[:3]]
-        pressing += [
-            (assignment.directive.id, assignment.directive.title)
-            for assignment in self.directives[:3]
-        ]
-        pressing += [(item.id, item.with_priority(item.text)) for item in (others + doubtful)[:3]]
-        if not pressing:
-            is_idle = all(item.checklist or item.maybe_done for item in self.material.items)
-            return (
-                "Start here: nothing pressing is open.\n"
-                if is_idle and not self.plan.directives
-                else ""
+            commands += (
+                f"Close with: muse bye {role} -m TITLE --done ID --decision TEXT --next TEXT"
+                " --state TEXT\n"
             )
-        lines = ["Start here:\n"]
-        for place, (ref, text) in enumerate(pressing[:3], 1):
-            words = text if len(text.encode()) <= _BRIEF_BYTES else opening_words(text)
-            lines.append(f"{place}. [{ref}] {words}\n")
-        return "".join(lines)
+        start = start_here(self.material, self.items, self.directives, self.plan.limits)
+        return _part("Now", self.material.position + "\n", commands, start)

@@ -1,6 +1,7 @@
 """Fitting the whole brief, framing included, into its limits."""
 
-from muse_cli.brief.budget import Limits, choose
+from muse_cli.brief.budget import WHOLE, Limits, choose
+from muse_cli.brief.claiming import phases_of
 from muse_cli.brief.layout import Layout, lay_out, missing_line
 from muse_cli.brief.material import Material
 from muse_cli.brief.model import Line, Section, render
@@ -8,19 +9,20 @@ from muse_cli.brief.plan import Plan
 
 _TRIES = 6
 _ESTIMATE_MARGIN = 0.95
-_FULL_ENOUGH = 0.96
+_FULL_ENOUGH = 0.975
 
 
 def pack(material: Material, limits: Limits) -> Layout:
     """Citations and refs depend on what is chosen, so choose, measure, and correct the room."""
     plan = Plan(material, limits)
+    units, phases = plan.units(), phases_of(plan)
 
     def attempt(capacity: float) -> tuple[Layout, float]:
-        choose(plan.units, plan.phases, capacity)
+        choose(units, phases, capacity)
         layout = lay_out(plan)
         return layout, limits.share(render(layout.sections))
 
-    if plan.role_file.cost < 1.5:
+    if sum(unit.costs[WHOLE] for unit in units) < 2:
         layout, share = attempt(1e9)
         if share <= 1:
             return layout

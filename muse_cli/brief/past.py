@@ -1,17 +1,22 @@
 """What the logs say of a role's last sessions: the handoff, and what came after it."""
 
 from collections.abc import Sequence
+from datetime import date
+from itertools import takewhile
 
 from muse_cli.brief.material import Extract, Past
 from muse_cli.errors import MuseError
 from muse_cli.memory.entries import KEPT_MARK, Entry
 from muse_cli.memory.pieces import Piece
-from muse_cli.memory.statements import Statement
 from muse_cli.store.index.catalog import Catalog
-from muse_cli.work.history import entry_order, last_handoff, standing
+from muse_cli.text.safe import count, shorten
+from muse_cli.work.history import last_handoff
 
 _MOST_NOTES = 8
 _MOST_NAMED_NOTES = 40
+_MOST_BESIDE = 3
+_RECENT_CAPTURES = 6
+_MOST_ENTRIES = 500
 
 
 def past_of(
@@ -22,61 +27,87 @@ def past_of(
         f"past {role} {branch} {today} {merged}",
         lambda: _read_past(catalog, role, branch, today, merged),
     )
-    handoff, text, notes, earlier, branches, checkpoints, statements, totals = stored
+    handoff, text, beside, notes, captured, earlier, branches, checkpoints, other_roles = stored
     return Past(
         Entry(*handoff) if handoff else None,
-        _source(*text) if text else None,
-        [_source(*note) for note in notes],
+        _extract(*text) if text else None,
+        [_extract(*one) for one in beside],
+        [_extract(*one) for one in notes],
+        [_extract(*one) for one in captured],
         [Entry(*entry) for entry in earlier],
         [Entry(*entry) for entry in branches],
         [Entry(*entry) for entry in checkpoints],
-        [Statement(*statement) for statement in statements],
-        totals,
+        other_roles,
     )
 
 
-def _source(path: str, pieces: list[list[object]]) -> Extract:
+def age_of(day: str, today: str) -> str:
+    days = (date.fromisoformat(today) - date.fromisoformat(day)).days
+    return (
+        f"dated {day}" if days < 0 else {0: "today", 1: "yesterday"}.get(days, f"{days} days ago")
+    )
+
+
+def _extract(path: str, pieces: list[list[object]]) -> Extract:
     return Extract(path, list(map(Piece._make, pieces)))
 
 
 def _read_past(catalog: Catalog, role: str, branch: str, today: str, merged: Sequence[str]) -> Past:
     handoff = last_handoff(catalog, role, branch, today, merged)
-    since = catalog.logs.entries(role=role, since=handoff.date if handoff else "", limit=500)
-    later = [entry for entry in since if not handoff or entry_order(entry) > entry_order(handoff)]
-    elsewhere = [
+    later = catalog.logs.entries(role=role, after=handoff, limit=_MOST_ENTRIES)
+    on_this_branch = ("", branch, handoff and handoff.branch, *merged)
+    elsewhere = [entry for entry in later if entry.branch not in on_this_branch]
+    here = [entry for entry in later if entry.branch in on_this_branch and entry.is_by_muse]
+    notes = [
         entry
-        for entry in later
-        if entry.branch not in ("", branch, handoff and handoff.branch, *merged)
+        for entry in here
+        if entry.kind in ("written", "note") or (entry.is_pending and entry.substance)
     ]
-    here = [entry for entry in later if entry not in elsewhere]
-    notes = [entry for entry in here if entry.kind != "auto" and entry.date <= today]
     newest_elsewhere = {
         entry.branch: entry
-        for entry in sorted(elsewhere, key=lambda one: (one.kind == "written", entry_order(one)))
+        for entry in sorted(elsewhere, key=lambda one: (one.kind == "written", one.order))
     }
-    named = notes[_MOST_NOTES:_MOST_NAMED_NOTES]
-    if handoff and not handoff.role:  # the rest of a log written by hand
-        named += [
-            one
-            for one in since
-            if one.path == handoff.path
-            and not one.role
-            and entry_order(one) < entry_order(handoff)
-            and not handoff.line <= one.line <= handoff.end_line
-        ]
+    captured = [entry for entry in here if entry.kind == "captured"][:_RECENT_CAPTURES]
+    # The latest, and the fullest before it: a few quick questions do not bury a day's work.
+    captured[1:] = sorted(captured[1:], key=lambda one: -one.substance)[:1]
+    unsaid = takewhile(lambda entry: entry.kind != "written", here)
+    checkpoints = [
+        one for one in unsaid if one.kind == "auto" and not one.mark.startswith(KEPT_MARK)
+    ]
     reader = _EntryReader(catalog)
     return Past(
         handoff,
-        reader.source(handoff) if handoff else None,
-        [reader.source(entry) for entry in notes[:_MOST_NOTES]],
-        named,
+        reader.extract(handoff) if handoff and handoff.is_by_muse else None,
+        list(map(reader.extract, _beside(catalog, handoff, on_this_branch))) if handoff else [],
+        list(map(reader.extract, notes[:_MOST_NOTES])),
+        list(map(reader.extract, captured)),
+        notes[_MOST_NOTES:_MOST_NAMED_NOTES],
         list(newest_elsewhere.values()),
-        [entry for entry in here if entry.kind == "auto" and not entry.mark.startswith(KEPT_MARK)][
-            :3
-        ],
-        standing(catalog, role, "decision") + standing(catalog, role, "rejected"),
-        catalog.logs.standing_by_kind(role),
+        checkpoints[:3],
+        _other_roles(catalog, role, today),
     )
+
+
+def _beside(catalog: Catalog, handoff: Entry, branches: Sequence[object]) -> list[Entry]:
+    """Agents that work side by side each write one, and the last to finish is not the only."""
+    same_day = catalog.logs.entries(
+        author=handoff.role, kind="written", since=handoff.date, limit=_MOST_ENTRIES
+    )
+    is_team = catalog.workspace.config.branch_logs
+    earlier = (one for one in same_day if one.is_by_muse and one.order < handoff.order)
+    return [one for one in earlier if is_team or one.branch in branches][:_MOST_BESIDE]
+
+
+def _other_roles(catalog: Catalog, role: str, today: str) -> list[str]:
+    own = next(iter(catalog.logs.entries(author=role, kind="written", limit=1)), None)
+    lines = []
+    for other in (name for name in catalog.workspace.roles if name != role):
+        done = catalog.logs.entries(author=other, kind="written", after=own, limit=_MOST_ENTRIES)
+        if done:
+            more = f", after {count(len(done) - 1, 'other')}" if done[1:] else ""
+            title = shorten(done[0].title, 120)
+            lines.append(f"{other}, {age_of(done[0].date, today)}{more}: {title} ({done[0].ref})")
+    return lines
 
 
 class _EntryReader:
@@ -86,7 +117,7 @@ class _EntryReader:
         self.workspace = catalog.workspace
         self.logs: dict[str, list[Piece]] = {}
 
-    def source(self, entry: Entry) -> Extract:
+    def extract(self, entry: Entry) -> Extract:
         from muse_cli.memory.entry_pieces import pieces_of_entry
 
         if entry.path not in self.logs:

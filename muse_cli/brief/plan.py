@@ -1,28 +1,36 @@
-"""The brief's units, and the order in which they claim room."""
+"""The brief's material as units, each of which is shown whole, shortened or not at all."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from muse_cli.brief.budget import SHORT, WHOLE, Lane, Limits, Step, Unit
+from muse_cli.brief.budget import Limits, Unit
 from muse_cli.brief.excerpt import Excerpt
-from muse_cli.brief.material import Extract, Material
+from muse_cli.brief.material import Extract, Material, Reading
 from muse_cli.brief.model import Alert
+from muse_cli.brief.past import age_of
+from muse_cli.brief.readings import ReadingUnits
+from muse_cli.brief.wording import (
+    alert_line,
+    answer_line,
+    directive_line,
+    item_line,
+    item_tag,
+    item_words,
+    statement_line,
+)
 from muse_cli.memory import pieces as grades
 from muse_cli.memory.directive_states import Assignment
-from muse_cli.memory.entry_format import GIT_TITLE
 from muse_cli.memory.item_states import Item
 from muse_cli.memory.l0 import StatusLine
 from muse_cli.memory.pieces import Piece
 from muse_cli.memory.statements import Statement
+from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import shorten
 from muse_cli.text.tokens import token_weight
 
-_MOST_CITED_ITEMS = 15
-_ROLE_FILE_SHARE = 0.45  # a role file within this stays whole, however large the rest
-_HANDOFF_SHARE = 0.6
-_STATE_SHARE = 0.45
-_HANDOFF_GIST = 6  # this many of its lines rank with what must be seen
 _TOKENS_PER_STALE_LINE = 120  # of the limit, so that they take about a fifth
+_LONG_ITEM = 600  # characters
+_LASTING_ID = lazy(r"id ([a-z0-9]{6})\)")
 _STEP_MARKS = ("[ ]", "[/]", "🔲", "⬜", "☐", "⏳")
 
 
@@ -39,35 +47,73 @@ class Plan:
         past = material.past
         self.constitution = self._constitution_once()
         self.status_lines = [(line, self._status_unit(line)) for line in material.status_lines]
-        self.role_file = Excerpt(material.role_file, limits)
+        self._by_id = {item.id: item for item in material.items}
+        self.role_file = Excerpt(self._with_ids(material.role_file), limits)
         self.handoff = self._log_excerpt(past.handoff_text) if past.handoff_text else None
+        self.beside = [self._log_excerpt(source) for source in past.beside]
         self.notes = [self._log_excerpt(source) for source in past.notes]
+        self.captured = [self._log_excerpt(source) for source in past.captured]
+        self.readings = [
+            ReadingUnits(reading, self._title_of(reading), limits)
+            for reading in material.digest.readings
+        ]
+        self.other_roles = [self._line(text, 300) for text in past.other_roles]
+        self.answers = [self._line(answer_line(one), 600) for one in material.answers]
         self.git_changes = [self._line(text) for text in material.git_changes]
         self.branches = [
             self._line(f"Newer on branch {entry.branch}: {shorten(entry.title, 80)} ({entry.ref})")
             for entry in past.other_branches
         ]
-        self.statements = [
-            (one, self._line(statement_line(one, one.text))) for one in past.statements
-        ]
-        self.items = [(item, self._item_unit(item)) for item in self._listed_items()]
+        self.statements = [(one, self._statement_unit(one)) for one in self._binding()]
+        self.copies = self._copies()
+        self.items = [(item, self._item_unit(item)) for item in material.items]
         self.directives = [self._directive_units(assignment) for assignment in material.directives]
-        self.alerts = [(alert, self._line(_alert_line(alert), 300)) for alert in self._alerts()]
+        self.alerts = [(alert, self._line(alert_line(alert), 300)) for alert in self._alerts()]
         self.must_see = self._must_see()
-        self.phases = self._phases()
-        steps = (step for lanes in self.phases for lane in lanes for step in lane.steps)
-        self.units = list(
-            {
-                *(step.unit for step in steps),
-                *(unit for one in self.excerpts() for unit in one.units),
-            }
-        )
+
+    def units(self) -> list[Unit]:
+        pairs = (*self.status_lines, *self.statements, *self.items, *self.alerts)
+        return [
+            *(unit for _, unit in pairs),
+            *(unit for units in self.directives for unit in (units.title, units.body)),
+            *(*self.other_roles, *self.answers, *self.git_changes, *self.branches),
+            *(unit for one in self.excerpts() for unit in one.units),
+            *(unit for one in self.readings for unit in (one.frame, *one.by_line.values())),
+        ]
 
     def excerpts(self) -> list[Excerpt]:
         return [*self.constitution, self.role_file, *self.log_excerpts()]
 
     def log_excerpts(self) -> list[Excerpt]:
-        return [*([self.handoff] if self.handoff else []), *self.notes]
+        handoff = [self.handoff] if self.handoff else []
+        return [*reversed(self.notes), *handoff, *self.beside, *self.captured]
+
+    def _title_of(self, reading: Reading) -> str:
+        handoff, today = self.material.past.handoff, self.material.today
+        if handoff and handoff.path == reading.path and not handoff.is_by_muse:
+            return f"Last handoff, {age_of(handoff.date, today)} ({reading.path})"
+        return f"From {reading.path}"
+
+    def _binding(self) -> list[Statement]:
+        """Without those that were made to last, and so stand in MEMORIES.md."""
+        lasting = "".join(
+            one.text for source in self.material.constitution for one in source.pieces
+        )
+        made_last = set(_LASTING_ID.findall(lasting))
+        return [one for _, one in self.material.digest.binding if one.id not in made_last]
+
+    def _copies(self) -> dict[str, list[Unit]]:
+        """By id, the places outside the list where an item may stand. The first shown counts."""
+        copies: dict[str, list[Unit]] = {}
+        for excerpt in (self.role_file, *self.log_excerpts()):
+            for line, unit in excerpt.item_units().items():
+                if identity := self.material.item_ids.get((excerpt.path, line)):
+                    copies.setdefault(identity, []).append(unit)
+        return copies
+
+    def unit_of(self, item: Item, listed: Unit) -> Unit:
+        """Its own line, where the brief has the file that it stands in; else the list's."""
+        return self.copies.get(item.id, [listed])[0]
 
     def _alerts(self) -> list[Alert]:
         """The role's own stale line first. Those of very many other roles share one."""
@@ -86,123 +132,16 @@ class Plan:
         return {
             "status line": [unit for line, unit in self.status_lines if line.role == role],
             "stale warning": [unit for alert, unit in self.alerts if alert.code == "stale"],
-            "handoff": self.handoff.units[:1] if self.handoff else [],
-            "P0 item": [unit for item, unit in self.items if item.priority == 0],
+            "handoff": self.handoff.units[:1] if self.handoff else self._best_of_handoff()[:1],
+            "P0 item": [self.unit_of(*pair) for pair in self.items if pair[0].priority == 0],
             "directive": [units.title for units in self.directives],
             "warning": [unit for alert, unit in self.alerts if alert.code != "stale"],
         }
 
-    def _phases(self) -> list[list[Lane]]:
-        must_see = self.must_see
-        in_handoff = set(self.material.handoff_steps)
-        next_steps = [unit for item, unit in self.items if item.id in in_handoff]
-        pressing = [*must_see["status line"], *must_see["P0 item"], *must_see["directive"]]
-        others = [unit for _, unit in self.status_lines]
-        bodies = [units.body for units in self.directives]
-        statements = [unit for _, unit in self.statements]
-        items = [unit for _, unit in self.items]
-        handoff = self._handoff_steps()
-        live, history = self._role_file_steps()
-        if self.role_file.cost <= _ROLE_FILE_SHARE:
-            live, history = live + history, []
-        role_file = self.role_file
-        state = role_file.steps(
-            index for index in role_file.contents if role_file.pieces[index].grade == grades.STATE
-        )
-        kept = [
-            Step(unit)
-            for excerpt in self.excerpts()
-            for piece, unit in zip(excerpt.pieces, excerpt.units, strict=True)
-            if piece.grade == grades.KEEP
-        ]
-        notes = [step for note in self.notes for step in note.reading_steps(note.contents)]
-        rest = [
-            *others,
-            *self.git_changes,
-            *self.branches,
-            *must_see["warning"],
-            *must_see["stale warning"],
-        ]
-        return [
-            [
-                *(
-                    Lane(_steps(units, SHORT), 0.3 if name == "warning" else 1)
-                    for name, units in must_see.items()
-                ),
-                Lane(handoff[:_HANDOFF_GIST], 0.5, 0.25),
-            ],
-            [
-                Lane(handoff, 3, _HANDOFF_SHARE),
-                Lane(_steps(next_steps, SHORT), 1, 0.3),
-                Lane(_steps(pressing), 1, 0.3),
-                Lane(_steps(bodies, SHORT), 1, 0.2),
-                Lane(_steps(others, SHORT), 1, 0.3),
-                Lane(kept, 1, 0.75),
-            ],
-            [
-                *(
-                    Lane(_instruction_steps(one), 3 / len(self.constitution))
-                    for one in self.constitution
-                ),
-                Lane(kept + live, 6),
-                Lane(state, 3, _STATE_SHARE),  # or a long backlog would crowd it out
-                Lane(handoff + _steps(self.branches, SHORT) + _steps(self.git_changes, SHORT)),
-                Lane(notes),
-                Lane(_steps(statements, SHORT) + _steps(statements), 1.5),
-                Lane(_steps(items, SHORT) + _steps(items), 2),
-                Lane(_steps(bodies, SHORT) + _steps(bodies) + _steps(pressing), 1.5),
-            ],
-            [Lane(_steps(rest))],
-            [
-                Lane(
-                    history + [step for excerpt in self.excerpts() for step in excerpt.last_steps()]
-                )
-            ],
-        ]
-
-    def _role_file_steps(self) -> tuple[list[Step], list[Step]]:
-        """Current state and open work first, wherever they stand; finished history apart."""
-        excerpt = self.role_file
-        by_grade: dict[int, list[int]] = {grade: [] for grade in range(grades.HIDDEN)}
-        for index in excerpt.contents:
-            by_grade[excerpt.pieces[index].grade].append(index)
-        urgency = {item.key: place for place, item in enumerate(self.material.items)}
-        work = sorted(
-            by_grade[grades.OPEN],
-            key=lambda index: min(
-                (urgency.get(key, len(urgency)) for key in excerpt.pieces[index].keys), default=0
-            ),
-        )
-        first = by_grade[grades.STATE] + work
-        more_state = by_grade[grades.MORE_STATE]
-        live = excerpt.steps(first, SHORT) + excerpt.steps(work)
-        live += excerpt.steps(more_state[:12], SHORT) + excerpt.section_steps(
-            by_grade[grades.RULES]
-        )
-        live += excerpt.steps(by_grade[grades.STATE]) + excerpt.section_steps(more_state)
-        live += excerpt.section_steps(_newest_first(excerpt, by_grade[grades.STANDING]))
-        live += excerpt.section_steps(by_grade[grades.PLAIN] + by_grade[grades.DOUBTFUL])
-        history = excerpt.reading_steps(_newest_first(excerpt, by_grade[grades.DATED]))
-        history += excerpt.section_steps(
-            _newest_first(excerpt, by_grade[grades.HISTORY]), "history"
-        )
-        return live, history
-
-    def _handoff_steps(self) -> list[Step]:
-        """A little of each section before all of any; what git recorded comes last."""
-        excerpt = self.handoff
-        if not excerpt:
-            return []
-        seen: dict[int, int] = {}
-        order = {}
-        for index in excerpt.contents:
-            piece = excerpt.pieces[index]
-            seen[piece.parent] = seen.get(piece.parent, 0) + 1
-            from_git = piece.parent >= 0 and excerpt.pieces[piece.parent].title == GIT_TITLE
-            order[index] = (from_git, not piece.keys, seen[piece.parent])
-        indexes = sorted(order, key=order.__getitem__)
-        written = [index for index in indexes if not order[index][0]]
-        return excerpt.steps(written, SHORT) + excerpt.steps(indexes)
+    def _best_of_handoff(self) -> list[Unit]:
+        handoff = self.material.past.handoff
+        own = (one for one in self.readings if handoff and one.reading.path == handoff.path)
+        return best_first(pair for one in own for pair in one.scored)
 
     def _constitution_once(self) -> list[Excerpt]:
         """Text that an earlier file has is left out of a later one."""
@@ -220,40 +159,41 @@ class Plan:
             seen |= texts
         return excerpts
 
-    def _log_excerpt(self, source: Extract) -> Excerpt:
-        """Items and decisions get their ids. Items closed since, and other roles', are left out."""
-        ids = {item.key: item.id for item in self.material.items}
+    def _with_ids(self, source: Extract) -> Extract:
+        """Items and decisions get their ids."""
+        material = self.material
         stated = {
-            one.line: one.id for one in self.material.past.statements if one.path == source.path
+            one.line: f" [{one.id}]"
+            for _, one in material.digest.binding
+            if one.path == source.path
         }
         pieces = []
         for piece in source.pieces:
-            if identity := ids.get(piece.keys[0]) if piece.keys else stated.get(piece.line):
-                text = piece.text.replace("\n", f" [{identity}]\n", 1)
-                piece = piece._replace(text=text, tokens=token_weight(text))
+            item = self._by_id.get(material.item_ids.get((source.path, piece.item_line), ""))
+            if tag := item_tag(item) if item else stated.get(piece.line):
+                words = piece.text.rstrip("\n")
+                text = words + tag + piece.text[len(words) :]
+                piece = piece._replace(text=text, tokens=piece.tokens + token_weight(tag))
             pieces.append(piece)
-        gone = {piece.line for piece in pieces[1:] if piece.keys and piece.keys[0] not in ids}
-        holders = {piece.parent for piece in pieces if piece.line not in gone}
+        return source._replace(pieces=pieces)
+
+    def _log_excerpt(self, source: Extract) -> Excerpt:
+        """Items that were closed since, and other roles', are left out."""
+        pieces, ids = self._with_ids(source).pieces, self.material.item_ids
+        gone = {
+            piece.line
+            for piece in pieces[1:]
+            if piece.item_line and ids.get((source.path, piece.item_line)) not in self._by_id
+        }
+        holders = {
+            one.parent for one in pieces if one.line not in gone and one.grade != grades.HIDDEN
+        }
         gone |= {
             piece.line
             for index, piece in enumerate(pieces)
-            if index and piece.title and not piece.keys and index not in holders
+            if index and piece.title and not piece.item_line and index not in holders
         }
         return Excerpt(Extract(source.path, pieces), self.limits, _on_lines(gone))
-
-    def _listed_items(self) -> list[Item]:
-        """The role file shows its own items, so only the pressing ones are listed again."""
-        listed, cited = [], 0
-        for item in self.material.items:
-            is_own = item.path == self.role_file.path and item.id not in self.material.handoff_steps
-            if (
-                not is_own
-                or item.priority == 0
-                or (cited < _MOST_CITED_ITEMS and not item.checklist)
-            ):
-                listed.append(item)
-                cited += is_own
-        return listed
 
     def _line(self, text: str, short: int = 160) -> Unit:
         return Unit(
@@ -267,8 +207,17 @@ class Plan:
         )
 
     def _item_unit(self, item: Item) -> Unit:
-        short = shorten(item.text, 140 if item.text.isascii() else 70)
-        return Unit(self.limits, item_line(item, item.text) + "\n", item_line(item, short) + "\n")
+        role, today, words = self.material.role, self.material.today, item_words(item)
+        short = item_line(item, shorten(words, _LONG_ITEM // 2), role, today) + "\n"
+        is_long = len(words) > _LONG_ITEM and item.priority != 0
+        return Unit(
+            self.limits, item_line(item, words, role, today) + "\n", short if is_long else ""
+        )
+
+    def _statement_unit(self, statement: Statement) -> Unit:
+        return self._line(
+            statement_line(statement, self.material.role, self.material.today), _LONG_ITEM
+        )
 
     def _directive_units(self, assignment: Assignment) -> DirectiveUnits:
         title = assignment.directive.title
@@ -302,53 +251,9 @@ class Plan:
         )
 
 
-def item_line(item: Item, words: str) -> str:
-    notes = ", ".join(
-        filter(
-            None,
-            (
-                ("started" if item.started else ""),
-                ("maybe done" if item.maybe_done else ""),
-                item.date,
-            ),
-        )
-    )
-    return f"- [{item.id}] {item.with_priority(words)}" + (f" ({notes})" if notes else "")
-
-
-def statement_line(statement: Statement, words: str) -> str:
-    return f"- [{statement.id}] {words} ({statement.date})"
-
-
-def directive_line(assignment: Assignment, words: str) -> str:
-    sender = f"from {assignment.directive.sender}, " if assignment.directive.sender else ""
-    return f"- [{assignment.directive.id}] {words} ({sender}{assignment.state})"
-
-
-def _alert_line(alert: Alert) -> str:
-    return alert.message if alert.message.startswith("⚠") else f"⚠️ {alert.message}"
-
-
-def _steps(units: Iterable[Unit], form: int = WHOLE) -> list[Step]:
-    return [Step(unit, form) for unit in units]
+def best_first(scored: Iterable[tuple[float, Unit]]) -> list[Unit]:
+    return [unit for _, unit in sorted(scored, key=lambda pair: -pair[0])]
 
 
 def _on_lines(lines: set[int]) -> Callable[[Piece], bool]:
     return lambda piece: piece.line in lines
-
-
-def _newest_first(excerpt: Excerpt, indexes: list[int]) -> list[int]:
-    return sorted(indexes, key=lambda index: excerpt.pieces[index].date, reverse=True)
-
-
-def _instruction_steps(excerpt: Excerpt) -> list[Step]:
-    """Instruction files keep their beginning, and MEMORIES.md its newest entries."""
-    if excerpt.path.upper() != "MEMORIES.MD":
-        return excerpt.reading_steps(excerpt.contents)
-    # An entry with no date is taken to be as new as the newest above it.
-    newest, order = "", {}
-    for index in excerpt.contents:
-        piece = excerpt.pieces[index]
-        newest = max(newest, piece.date)
-        order[index] = (piece.date or newest, index)
-    return excerpt.reading_steps(sorted(order, key=order.__getitem__, reverse=True))

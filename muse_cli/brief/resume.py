@@ -1,19 +1,20 @@
 """`muse resume`: the least context that lets a role carry on."""
 
 from collections.abc import Collection, Mapping
-from datetime import date, datetime
+from datetime import datetime
 
 from muse_cli.brief.budget import Limits
+from muse_cli.brief.digest import digest_of
 from muse_cli.brief.git_news import git_news
 from muse_cli.brief.material import Extract, Material, Past
 from muse_cli.brief.model import Alert, Brief, Tokens, render
 from muse_cli.brief.packing import pack
 from muse_cli.brief.past import past_of
 from muse_cli.errors import UsageError
-from muse_cli.memory.entries import Entry
+from muse_cli.memory.directive_states import answers_to
 from muse_cli.memory.l0 import status_line
 from muse_cli.memory.l0_findings import judge_l0
-from muse_cli.memory.pieces import HIDDEN
+from muse_cli.memory.pieces import HIDDEN, STATE, Piece
 from muse_cli.store import counters, sessions
 from muse_cli.store.git import Git
 from muse_cli.store.host_session import host_session_id
@@ -23,8 +24,13 @@ from muse_cli.store.roles import choose_role
 from muse_cli.store.sources import constitution_paths
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.safe import count, one_line, printable, shell_word
+from muse_cli.text.secrets import mask_in_place
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.work.agenda import agenda_of, recent_days
+from muse_cli.work.catching_up import current_l0, pending_for
+from muse_cli.work.state_age import state_age
+
+_CANDIDATE_BYTES = 5  # for each token of the limit, which is half as many again as will fit
 
 
 def resume(
@@ -54,7 +60,7 @@ def resume(
     git = Git(workspace)
     git.prefetch(branches=True)
     with Catalog(workspace, seconds=seconds, progress=progress) as catalog:
-        material = _gather(catalog, git, role, now, loaded, host_id)
+        material = _gather(catalog, git, role, now, loaded, host_id, limits)
         if loaded_lines:
             rest = [_after(one, loaded_lines.get(one.path, 0)) for one in material.constitution]
             material = material._replace(constitution=rest)
@@ -80,7 +86,13 @@ def resume(
 
 
 def _gather(
-    catalog: Catalog, git: Git, role: str, now: datetime, loaded: Collection[str], host_id: str
+    catalog: Catalog,
+    git: Git,
+    role: str,
+    now: datetime,
+    loaded: Collection[str],
+    host_id: str,
+    limits: Limits,
 ) -> Material:
     workspace = catalog.workspace
     today = now.date().isoformat()
@@ -89,14 +101,19 @@ def _gather(
     elsewhere = {entry.branch for entry in past.other_branches}
     if elsewhere and git.head and (gone := elsewhere - git.branches()):  # merged, then deleted
         past = past_of(catalog, role, git.branch, today, sorted(gone))
-    agenda = agenda_of(catalog, role, today, past.handoff)
+    agenda = agenda_of(catalog, role, today, past.handoff, every_recent=not any(limits))
+    digest = digest_of(
+        catalog, role, today, past.handoff, int(limits.about_tokens * _CANDIDATE_BYTES)
+    )
+    age = state_age(catalog, git, role, now.date())
+    last_day = past.handoff.date if past.handoff else ""
     instructions = {
         path: Extract(path, catalog.pieces(path)) for path in constitution_paths(workspace)
     }
     sent = [source.pieces for path, source in instructions.items() if path in loaded]
-    git_changes = git_news(workspace, git, role, past.handoff)
+    git_changes = [mask_in_place(line) for line in git_news(workspace, git, role, past.handoff)]
     alerts = _l0_alerts(workspace, summaries, git, role)
-    alerts += _unfinished_session(workspace, git, role, host_id, past)
+    alerts += [] if past.captured else _unfinished_session(workspace, git, role, host_id, past)
     if catalog.unread:
         later = f"muse resume {shell_word(role)} reads them all"
         alerts.append(
@@ -109,21 +126,58 @@ def _gather(
         role=printable(role),
         constitution=[source for source in instructions.values() if source.pieces not in sent],
         status_lines=[
-            status_line(name, path, summaries[path].l0 if path in summaries else None)
+            status_line(name, path, current_l0(catalog, name, today))
             for name, path in workspace.roles.items()
         ],
-        role_file=Extract(workspace.roles[role], catalog.pieces(workspace.roles[role])),
+        role_file=_role_file(catalog, role),
         past=past,
-        handoff_age=_age(past.handoff, now) if past.handoff else "",
+        digest=digest,
+        today=today,
+        item_ids=_item_ids(catalog, role, past, {item.id for item in agenda.items}),
+        old_state=age.words if age else "",
         git_changes=git_changes,
         items=agenda.items,
         handoff_steps=agenda.from_handoff,
         unlisted_items=agenda.unlisted,
         other_roles_items=agenda.other_roles,
+        unlisted_boxes=sum(catalog.unlisted_boxes().values()),
         directives=catalog.waiting_directives(role),
+        answers=answers_to(catalog.directives, workspace.roles, role, last_day),
         alerts=alerts,
-        position=_position(git, now),
+        position=mask_in_place(_position(git, now)),
     )
+
+
+def _role_file(catalog: Catalog, role: str) -> Extract:
+    """With the state that a pending entry has for it, if one does."""
+    path = catalog.workspace.roles[role]
+    pieces, summary = catalog.pieces(path), catalog.summaries.get(path)
+    if not catalog.logs.entries(author=role, is_pending=True, sets_state=True, limit=1):
+        return Extract(path, pieces)
+    if (state := pending_for(catalog, role).state) is None:
+        return Extract(path, pieces)
+    place = summary and summary.state
+    old = range(place.line, place.end_line + 1) if place else range(0)
+    pieces = [
+        one._replace(grade=HIDDEN) if one.line in old and not one.item_line else one
+        for one in pieces
+    ]
+    text = printable("\n".join(["", "## Current state, from a newer entry", "", *state, ""]))
+    line = pieces[-1].end_line if pieces else 1
+    return Extract(
+        path, [*pieces, Piece(line, line, -1, STATE, "", "", 0, text, estimate_tokens(text))]
+    )
+
+
+def _item_ids(catalog: Catalog, role: str, past: Past, own: set[str]) -> dict[tuple[str, int], str]:
+    extracts = (past.handoff_text, *past.beside, *past.notes)
+    paths = {catalog.workspace.roles[role], *(one.path for one in extracts if one)}
+    return {
+        (path, line): identity
+        for path in paths
+        for line, identity in catalog.items.open_lines(path)
+        if identity in own
+    }
 
 
 def _after(source: Extract, lines: int) -> Extract:
@@ -180,13 +234,6 @@ def _unfinished_session(
     return []
 
 
-def _age(entry: Entry, now: datetime) -> str:
-    days = (now.date() - date.fromisoformat(entry.date)).days
-    if days < 0:
-        return f"dated {entry.date}"
-    return {0: "today", 1: "yesterday"}.get(days, f"{days} days ago")
-
-
 def _position(git: Git, now: datetime) -> str:
     where = (
         f"branch {git.branch}"
@@ -195,11 +242,7 @@ def _position(git: Git, now: datetime) -> str:
         if git.head
         else "no git"
     )
-    tag = (
-        f"latest tag {git.latest_tag.name}"
-        if git.latest_tag
-        else "no version tag, so staleness is unknown"
-    )
+    tag = f"latest tag {git.latest_tag.name}" if git.latest_tag else "no version tag"
     return printable(f"{now:%Y-%m-%d %H:%M}, {where}, {tag}")
 
 

@@ -1,14 +1,22 @@
+import re
+
 import pytest
 
 from muse_cli.brief.resume import resume
 from muse_cli.recall.show import show
 from muse_cli.store import clock
+from muse_cli.store.index.catalog import Catalog
+from muse_cli.work.history import last_handoff
 from tests.project import TODAY
 from tests.tokenizer import count_tokens
 
 
 def brief(project, role="build", **options):
     return resume(project.open(), role, clock.now(), **options)
+
+
+def without_ids(text):
+    return re.sub(r" \[\w{6}\]\n", "\n", text)
 
 
 def filler(name, lines):
@@ -67,14 +75,14 @@ def test_what_must_be_seen_survives_any_size(overgrown, budget):
     ):
         assert words in result.text
     assert "Private to QA" not in result.text
-    assert result.text.count("worker pool") == 1
+    assert result.text.partition("Start here")[0].count("worker pool") == 1
     assert 0.6 * budget < count_tokens(result.text) <= 1.1 * budget
 
 
 def test_every_cut_line_is_one_show_away(overgrown):
     result = brief(overgrown, budget=2000)
     fetched = "".join(show(overgrown.open(), one.ref, full=True).text for one in result.omitted)
-    seen = set(result.text.split("\n")) | set(fetched.split("\n"))
+    seen = set(without_ids(result.text).split("\n")) | set(fetched.split("\n"))
     for path in (".muse/build.md", "CLAUDE.md", "MEMORIES.md"):
         assert set(overgrown.read(path).split("\n")[1:]) <= seen
     assert all(one.ref in result.text for one in result.omitted)
@@ -98,10 +106,10 @@ def test_what_fits_is_whole_and_the_framing_is_small(project):
     body = "## Done\n" + filler("old", 40) + "\n## To do\n- [ ] One thing\n"
     project.role("build", body=body)
     result = brief(project)
-    assert body in result.text
+    assert body in without_ids(result.text)
     assert result.omitted == []
     assert "<!-- L0" not in result.text
-    assert count_tokens(result.text.replace(body, "")) < 250
+    assert count_tokens(without_ids(result.text).replace(body, "")) < 250
 
 
 def test_keep_is_cut_last(overgrown):
@@ -291,17 +299,7 @@ def test_a_long_backlog_leaves_room_for_the_newest_status(project):
         + "".join(f"- [ ] P3 Tidy up the part number {n}\n" for n in range(400)),
     )
     text = brief(project).text
-    assert ("Ends 9." in text, "Ends 8." in text, "part number 50\n" in text) == (True, False, True)
-
-
-def test_earlier_decisions_and_headings_are_counted_or_named(project):
-    decisions = "".join(f"- Choice number {n}\n" for n in range(9))
-    project.write(
-        TODAY,
-        f"## Morning\n### Decisions\n{decisions}## 18:00 Evening\nStopped here.\n## Links\n- a link\n",
-    )
-    result = brief(project)
-    assert all(words in result.text for words in ("Stopped here.", "4 earlier", f"{TODAY}:1-11"))
+    assert ("Ends 9." in text, "Ends 8." in text, "part number 50 " in text) == (True, False, True)
 
 
 def test_a_heading_that_states_a_fact_outlives_the_history_under_it(project):
@@ -319,15 +317,5 @@ def test_a_heading_that_states_a_fact_outlives_the_history_under_it(project):
 def test_the_handoff_is_the_newest_entry_at_either_end(project, times, newest):
     entries = (f"## {time} Work\n- Part {number}\n\n" for number, time in enumerate(times))
     project.write("memory/2026-03-09.md", "".join(entries))
-    handoff = brief(project).text.partition("== Last handoff")[2]
-    assert handoff.split("\n")[1] == f"## {times[newest]} Work"
-
-
-def test_a_log_of_topics_is_one_handoff_back_to_its_last_time(project):
-    sections = ["09:00 Early", "14:00 Picker", "Testing", "Known issues", "User context"]
-    project.write("memory/2026-03-09.md", "".join(f"## {one}\n- On {one}\n\n" for one in sections))
-    result = brief(project)
-    assert [one in result.text for one in sections] == [False, True, True, True, True]
-    assert "== Since" not in result.text
-    (omitted,) = result.omitted
-    assert omitted.tokens > 5
+    with Catalog(project.open()) as catalog:
+        assert last_handoff(catalog, "build", "main", "2026-03-10").title == f"{times[newest]} Work"
