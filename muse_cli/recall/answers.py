@@ -1,15 +1,24 @@
 """Whether ranked passages answer a question, or merely share some words with it."""
 
 from collections.abc import Callable, Sequence
+from math import log10
 
 from muse_cli.memory.passage import Passage
 from muse_cli.recall.coverage import Coverage
 from muse_cli.recall.hits import Hit
-from muse_cli.recall.query import Query
 from muse_cli.recall.ranking import Match, Ranking
+from muse_cli.recall.wordings import fuse
+from muse_cli.text.patterns import lazy
 
 # Shares of the question, as `Coverage` counts them.
 _ENOUGH = 0.45
+_PER_TENFOLD = 0.13
+_PLENTY = 0.7
+_SMALL_MEMORY = 100  # passages
+_FIRST_FUSED = 6
+_AS_A_DECISION = 1.2
+_WITH_A_REASON = 1.15
+_OWN_TITLE = lazy(r"## \[[^\]]+\] (?:Note|Handoff|Session|Checkpoint|Reopened|Words kept .*) \(")
 _ENOUGH_FOR_L0 = 0.6
 _ABOUT = 0.55
 # A cheaper layer answers if it covers this share of what the best passage anywhere covers.
@@ -19,32 +28,66 @@ _MOST_RIVALS = 4
 _MOST_NEWER = 2
 
 
-def answering(ranking: Ranking, query: Query) -> list[Match]:
-    """The matches that hold most of the question, and every id or identifier in it."""
+def answering(rankings: Sequence[Ranking]) -> tuple[Ranking, list[Match]]:
+    """Of the wording that is answered best, the matches that hold most of it. None, if unsure."""
+    fused = [one.row for one in fuse([ranking.matches for ranking in rankings]) if is_answer(one)]
+    answered = [(ranking, _holding_most(ranking)) for ranking in rankings]
+    sure = [pair for pair in answered if pair[1] and _is_sure(*pair, fused)]
+    return min(sure, key=lambda pair: fused.index(pair[1][0].row), default=(rankings[0], []))
+
+
+def _holding_most(ranking: Ranking) -> list[Match]:
+    """And every id or identifier in the wording."""
     coverage = Coverage(ranking)
-    names = [
-        index
-        for index, concept in enumerate(query.concepts)
-        if concept.is_name and not concept.is_optional
-    ]
+    concepts = enumerate(ranking.query.concepts)
+    names = [index for index, concept in concepts if concept.is_name and not concept.is_optional]
     found = [
         match
         for match in ranking.matches
-        if match.is_direct
+        if is_answer(match)
         and coverage.near(match) >= _ENOUGH
         and all(match.near[index] for index in names)
     ]
     # The label of a quotation has its heading, and a heading alone seldom answers.
-    return [match for match in found if match.row.kind != "heading"] or [
-        match for match in found if not _is_bare_label(match.row)
-    ]
+    return [match for match in found if match.row.kind != "heading"] or found
 
 
-def _is_bare_label(heading: Passage) -> bool:
-    """As the "To do" of an empty section is."""
+def _is_sure(ranking: Ranking, found: Sequence[Match], fused: Sequence[Passage]) -> bool:
+    """The larger the memory, the likelier it is that some passage shares most words by chance."""
+    needed = min(_ENOUGH + _PER_TENFOLD * log10(max(ranking.passages / _SMALL_MEMORY, 1)), _PLENTY)
+    coverage = Coverage(ranking)
+    return any(
+        coverage.near(one) >= needed and one.row in fused[:_FIRST_FUSED]
+        for one in found[:_MOST_RIVALS]
+    )
+
+
+def is_answer(match: Match) -> bool:
+    """Never a bare label such as "Rejected:", a question, or what muse itself put in a log."""
     from muse_cli.memory.headings import is_only_topic
 
-    return is_only_topic(heading.text)
+    row = match.row
+    if row.kind == "heading" or (
+        len(row.text) < 40 and "\n" not in row.text and row.text[0] not in "-*"
+    ):
+        is_label = is_only_topic(row.text) or _OWN_TITLE.match(row.text)
+        return match.is_direct and not is_label
+    is_question = row.text.rstrip("* ").endswith(("?", "？")) and row.topic not in ("issue", "next")
+    return match.is_direct and not (is_question or row.heading.endswith("🔀 Git"))
+
+
+def with_reasons_first(found: Sequence[Match]) -> list[Match]:
+    """For a question that asks why: a decision, and above all one that says why."""
+    from muse_cli.memory.cues import gives_a_reason
+
+    def weighed(match: Match) -> Match:
+        is_decision = match.row.topic in ("decision", "rejected")
+        factor = (_AS_A_DECISION if is_decision else 1) * (
+            _WITH_A_REASON if gives_a_reason(match.row.text) else 1
+        )
+        return match._replace(score=match.score * factor)
+
+    return sorted(map(weighed, found), key=lambda match: -match.score)
 
 
 def about(ranking: Ranking) -> list[Match]:

@@ -87,11 +87,27 @@ _ROUTINE = (
     *("variable", "wording", "difference between", "what is a ", "what's a ", "translate"),
     *("错别字", "拼错", "拼写", "注释", "变量", "缩进", "措辞", "区别", "什么是", "翻译"),
 )
+# A request to look changes nothing, so it cannot run into a decision.
+_ONLY_TO_LOOK = (
+    *("explain", "show", "print", "list ", "describe", "summari", "draw", "count", "find me"),
+    *(
+        "tell me",
+        "what does",
+        "how much",
+        "how many",
+        "解释",
+        "列出",
+        "显示",
+        "总结",
+        "покажи",
+        "объясни",
+    ),
+)
 
 
 def is_routine(prompt: str) -> bool:
     lowered = prompt.lower()
-    return any(cue in lowered for cue in _ROUTINE)
+    return lowered.lstrip().startswith(_ONLY_TO_LOOK) or any(cue in lowered for cue in _ROUTINE)
 
 
 def commonness(word: str) -> int:

@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.layouts.native import log_date
+from muse_cli.memory.escaping import as_typed
+from muse_cli.memory.layouts.file_names import log_date
 from muse_cli.memory.passage import Passage
 from muse_cli.memory.passage_cutting import HUGE_LINE, printable_lines
 from muse_cli.recall.ranking import Match
@@ -14,6 +15,7 @@ from muse_cli.store.reading import decode, read_bytes
 from muse_cli.store.sources import list_sources
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import split_lines
+from muse_cli.text.secrets import mask_in_place
 
 _AROUND = 200
 
@@ -31,10 +33,11 @@ def grep(
     files_with_hits = 0
     for path, is_code in files:
         text = _read(workspace, path, is_code)
-        if wanted not in text:
+        searched = text if wanted in text or is_code else as_typed(text)
+        if wanted not in searched:
             continue
         passages = (cut_code if is_code else cut_memory)(workspace, path, text)
-        rows = _rows(path, text, wanted, passages)
+        rows = _rows(path, searched, wanted, passages)
         found = [row for row in rows if scope.admits(path, row.role, row.date)]
         matches += [Match(row, 0.5 if row.state else 1.0, (), (), True) for row in found]
         files_with_hits += bool(found)
@@ -46,7 +49,8 @@ def grep(
 def _read(workspace: Workspace, path: str, is_code: bool) -> str:
     try:
         data = read_bytes(os.path.join(workspace.root, path), path) or b""
-        return printable_lines(source_text(data, path) if is_code else decode(data, path).text)
+        text = source_text(data, path) if is_code else decode(data, path).text
+        return printable_lines(mask_in_place(text))
     except MuseError as error:
         workspace.warn_of(error)
         return ""

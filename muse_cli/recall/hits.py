@@ -24,6 +24,7 @@ class Hit(NamedTuple):
     score: float
     heading: str = ""
     state: str = ""  # empty, superseded, dropped, replaced, or newer (a decision that `ask` adds)
+    changed_since: Sequence[str] = ()  # files that it names
 
     def public(self) -> dict[str, Any]:
         return {
@@ -37,6 +38,7 @@ class Hit(NamedTuple):
             "heading": self.heading or None,
             "state": self.state or None,
             "superseded": self.state in ("superseded", "dropped", "replaced"),
+            "changed_since": list(self.changed_since),
         }
 
 
@@ -45,7 +47,13 @@ def hit_label(hit: Hit) -> str:
     lines = f"{hit.line}-{hit.end_line}" if hit.end_line > hit.line else hit.line
     date = "" if hit.date in hit.path else hit.date
     state = hit.state and f"[{'newer decision' if hit.state == 'newer' else hit.state}]"
-    return " · ".join(filter(None, (f"{hit.path}:{lines}", date, hit.heading, state)))
+    parts = (f"{hit.path}:{lines}", date, hit.heading, state, changes_remark(hit.changed_since))
+    return " · ".join(filter(None, parts))
+
+
+def changes_remark(paths: Sequence[str]) -> str:
+    more = f" and {len(paths) - 3} more" if paths[3:] else ""
+    return f"changed since: {', '.join(paths[:3])}{more}" if paths else ""
 
 
 def hit_text(hit: Hit) -> str:

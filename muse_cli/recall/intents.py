@@ -62,6 +62,10 @@ _DOINGS = (
     *("change", "changed", "changes", "done", "finish", "finished", "completed", "accomplished"),
     *("progress", "since", "summary", "summarise", "summarize", "recap", "做", "干", "改"),
 )
+_DEEDS = {
+    "found": "find|found|report|reported|discover|discovered|flag|flagged|say|said|发现|見つけ",
+    "did": "did|has done|have done|done|been doing|做了|干了",
+}
 # They add nothing to a question about the present.
 _FILLER = (
     "right now|at the moment|currently|current|now|today|latest|project|overall|things|thing|team"
@@ -116,6 +120,18 @@ def asks_for_last_session(question: str, today: date) -> bool:
     return rest != text and _asks_only_what_happened(
         parse_query(rest, today, keep_stop_words=False)
     )
+
+
+def asks_what_a_role_did(question: str, roles: Sequence[str], today: date) -> str:
+    """ "found" or "did", if it names one role and asks no more than that; else empty."""
+    text = _spaced(question)
+    deed = next((deed for deed, cues in _DEEDS.items() if _without(text, cues) != text), "")
+    if len(roles) != 1 or not deed:
+        return ""
+    rest = _without(
+        text, "|".join([*_DEEDS.values(), roles[0], _FILLER, "issues|problems|bugs|问题"])
+    )
+    return deed if _asks_only_what_happened(parse_query(rest, today, keep_stop_words=False)) else ""
 
 
 def as_about_its_period(query: Query) -> Query:

@@ -10,7 +10,7 @@ from muse_cli.text.search_terms import Form
 # How much a word says of the subject, by its commonness.
 _TELLING = (0.15, 0.45, 1.0)
 _AS_A_LOAN_WORD = 0.8
-_IN_ROUTINE = 0.7
+_IN_ROUTINE = 0.5
 _ONE_REQUEST = 120  # characters: a longer prompt may ask for a chore and for real work
 _FEWEST_TELLING = 0.85
 _MOST_WORDS = 24

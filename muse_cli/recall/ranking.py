@@ -56,6 +56,11 @@ class Ranking(NamedTuple):
     passages: int  # in the whole index
     query: Query
 
+    @property
+    def needles(self) -> list[str]:
+        """The index terms that matched, for highlighting."""
+        return [form.needle for one in self.evidence for form, _ in one.forms]
+
 
 def weigh(concept: Concept, frequencies: Mapping[Form, int], passages: int) -> Evidence:
     def rarity(frequency: int) -> float:

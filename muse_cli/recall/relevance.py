@@ -15,8 +15,8 @@ from muse_cli.recall.ranking import Evidence, Match, Ranking
 from muse_cli.text.patterns import lazy
 from muse_cli.text.search_terms import Form, index_terms, word_term
 
-_ENOUGH = 1.1
-_ENOUGH_TO_OVERRULE = 1.8
+_ENOUGH = 0.88
+_ENOUGH_TO_OVERRULE = 1.5
 _AS_GOOD = 0.72  # the share of the best passage's evidence that another needs
 _FEWEST_PASSAGES = 100  # in a tiny memory, a word that occurs three times is still rare
 # Chance gives a longer prompt, a longer passage and a larger memory more words in common.
@@ -33,9 +33,7 @@ _FROM_NEIGHBOUR = 0.4
 # Added for a name, and for two words that stand together.
 _NAME = 0.2
 _PHRASE = 0.15
-# Factors. One ordinary word in common is too often another sense of it.
-_GUIDANCE = 1.2
-_MERE_RECORD = 0.85
+# One ordinary word in common is too often another sense of it.
 _ONE_WORD = 0.8
 _SECOND_WORD = 0.12  # the least evidence that counts as one
 _RARE_NAME = 0.75
@@ -57,7 +55,12 @@ _OVERRULINGS = (
     *("replac", "supersed", "overrul", "overturn", "revers", "no longer", "switched"),
     *("moved away", "推翻", "取代", "作废", "改用", "不再", "改为", "换成"),
 )
-_DEMANDS = ("must", "always", "only", "should", "needs", "必须", "只能", "一律", "务必", "必ず")
+_BINDS = lazy(
+    r"(?i)\b(?:must|always|mandatory|requires?|required|needs?|decid\w+|decisions?|chose|skip(?:ped)?|disabled"
+    r"|removed|switched|fail\w*|errors?|bugs?|broken?|breaks?|blocked|problems?|issues?"
+    r"|workaround|cause|time(?:d )?outs?|denied|warning|нельзя|решил\w*|ошибк\w+|проблем\w+|сбой)\b"
+    r"|[❌⚠]|必须|只能|一律|务必|决定|失败|报错|不可|无法|问题|根因|禁用|删[除掉]|必ず|決定|失敗|問題|실패|결정"
+)
 
 
 def bearing_on(ranking: Ranking) -> list[Passage]:
@@ -81,6 +84,12 @@ def overruling(decision: Passage, ranking: Ranking) -> Passage | None:
         and weight_of(match, ranking) >= _ENOUGH_TO_OVERRULE
     ]
     return max(later, key=lambda row: row.date, default=None)
+
+
+def rules_out(text: str) -> bool:
+    """Whether it decides, refuses, demands or reports a failure, in its own words."""
+    lowered = text.lower()
+    return any(cue in lowered for cue in _REFUSALS) or bool(_BINDS.search(text))
 
 
 def says_it_overrules(row: Passage) -> bool:
@@ -112,10 +121,6 @@ def weight_of(match: Match, ranking: Ranking) -> float:
     weight = sum(worths) + _NAME * name + _PHRASE * _phrases(evidence, row)
     text = row.text.lower()
     refuses = row.topic == "rejected" or any(cue in text for cue in _REFUSALS)
-    if refuses or _is_guidance(row, text):
-        weight *= _GUIDANCE
-    elif row.topic == "done":
-        weight *= _MERE_RECORD
     if not name and sum(worths) - _best_word(evidence, worths) < _SECOND_WORD:
         weight *= _ONE_WORD
     weight /= (
@@ -169,15 +174,6 @@ def _phrases(evidence: Sequence[Evidence], row: Passage) -> int:
     words = (one.concept for one in evidence if one.forms and not is_character(one.concept.word))
     terms = (concept.forms[0].term for concept in words)
     return sum(f" {first} {second} " in row.terms for first, second in pairwise(terms))
-
-
-def _is_guidance(row: Passage, text: str) -> bool:
-    is_kept_for_good = row.path.lower() in ("memories.md", "memory.md")
-    return (
-        row.topic in ("decision", "issue")
-        or is_kept_for_good
-        or any(cue in text for cue in _DEMANDS)
-    )
 
 
 def _is_name(evidence: Evidence, row: Passage) -> bool:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from muse_cli.recall.advice import advice_text
 from muse_cli.recall.hits import hit_text
 from muse_cli.recall.search import SearchResult
 from muse_cli.text.safe import one_line, shell_word, shorten
@@ -19,11 +20,16 @@ _LAYERS = {
 
 def search_text(result: SearchResult, also: str = "--also") -> str:
     parts = list(map(hit_text, result.hits))
-    if result.more:
+    if not parts:
+        parts.append(
+            "No hits." if result.searched_code else "No hits. --code searches the source too."
+        )
+    elif result.advice.is_weak:
+        parts.append("These match only some of the words.")
+    elif result.more:
         parts.append(f"More hits: raise {'' if result.budget else '--limit or '}--budget.")
-    elif not parts:
-        wider = "" if result.searched_code else f" Try other words with {also}, or add --code."
-        parts.append(f"No hits.{wider}")
+    if not result.hits or (result.advice.is_weak and not result.budget):
+        parts[-1] += f" {advice_text(result.advice, also)}"
     text = "\n\n".join(parts)
     is_too_long = not result.hits and result.budget and estimate_tokens(text) > result.budget
     return "" if is_too_long else text
@@ -32,10 +38,15 @@ def search_text(result: SearchResult, also: str = "--also") -> str:
 def answer_text(answer: "Answer", also: str = "--also") -> str:
     words = shell_word(shorten(one_line(answer.question), 200).lstrip("-"))
     if answer.layer is None:
-        return (
-            "Nothing in the memory answers this (looked in L0, L1 and L2).\n"
-            f"For loose matches and the code, run: muse search {words} --code"
+        opening = (
+            "Not sure. These are leads, and no answer:"
+            if answer.leads
+            else "Nothing in the memory answers this."
         )
+        retry = (
+            f"{advice_text(answer.advice, also)}\nFor the code too, run: muse search {words} --code"
+        )
+        return "\n\n".join([opening, *map(hit_text, answer.leads), retry])
     source = _LAYERS[answer.layer]
     if answer.layer == "L1" and answer.role:
         source += f" ({answer.role})"

@@ -5,13 +5,15 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from muse_cli.errors import UsageError
+from muse_cli.recall.advice import Advice, advice_for
 from muse_cli.recall.counting import count_hits
+from muse_cli.recall.ground import with_changes
 from muse_cli.recall.hits import Hit, choose_hits, cut_to_fit
 from muse_cli.recall.query import Query, parse_query
-from muse_cli.recall.ranking import Match, in_rank_order
+from muse_cli.recall.ranking import Match, Ranking, in_rank_order
 from muse_cli.recall.retrieval import rank_passages
 from muse_cli.recall.successors import with_successors
-from muse_cli.recall.wordings import check_wordings
+from muse_cli.recall.wordings import check_wordings, fuse
 from muse_cli.store.index.passages import Scope, SearchIndex
 from muse_cli.store.index.tables import Progress
 from muse_cli.store.workspace import Workspace
@@ -33,10 +35,10 @@ class SearchResult(NamedTuple):
     needles: list[str]  # the index terms that matched, for highlighting; none if literal
     budget: int | None = None
     searched_code: bool = False
-    is_weak: bool = False  # no hit holds most of any wording
+    advice: Advice = Advice()
 
     def public(self) -> dict[str, Any]:
-        return {"query": self.query, "hits": self.hits, "more": self.more}
+        return {"query": self.query, "hits": self.hits, "more": self.more, **self.advice.public()}
 
 
 def search(
@@ -62,11 +64,15 @@ def search(
         limit = DEFAULT_LIMIT
     most = min(filter(None, (limit, budget and budget // _TOKENS_PER_HIT + 1)))
     room = None if budget is None else budget - _FOOTER_TOKENS
-    parsed = None if literal else parse_query(printable(" , ".join([query, *also])), now.date())
-    if parsed and (parsed.concepts or parsed.period):
+    wordings = [query, *also]
+    parsed = [] if literal else [parse_query(printable(one), now.date()) for one in wordings]
+    advice = Advice()
+    if queries := [one for one in parsed if one.concepts or one.period]:
         depth = min(24 + 2 * most, _MOST_DEPTH)
         while True:
-            matches, needles = _ranked(workspace, parsed, now.date(), scope, depth, code, progress)
+            matches, needles, advice = _ranked(
+                workspace, queries, now.date(), scope, depth, code, progress
+            )
             direct = [match for match in matches if match.is_direct]
             matches = direct if budget is None else matches
             hits, more = choose_hits(matches, limit, room)
@@ -77,35 +83,42 @@ def search(
     else:  # punctuation and emoji are in no index
         from muse_cli.recall.grep import grep
 
-        matches = grep(workspace, query if literal else query.strip(), scope, code, most)
+        exact = dict.fromkeys(one if literal else one.strip() for one in wordings)
+        matches = [match for one in exact for match in grep(workspace, one, scope, code, most)]
         (hits, more), needles = choose_hits(matches, limit, room), []
     if room is not None and more and not hits:
         hits = list(filter(None, [cut_to_fit(choose_hits(matches, 1, None)[0][0], room)]))
     count_hits(workspace, "search", hits)
-    return SearchResult(query, hits, more, needles, budget, code)
+    return SearchResult(query, with_changes(workspace, hits), more, needles, budget, code, advice)
 
 
 def _ranked(
     workspace: Workspace,
-    query: Query,
+    queries: Sequence[Query],
     today: date,
     scope: Scope,
     depth: int,
     code: bool,
     progress: Progress | None,
-) -> tuple[list[Match], list[str]]:
+) -> tuple[list[Match], list[str], Advice]:
+    def rank(index: SearchIndex) -> list[Ranking]:
+        each = depth if len(queries) == 1 else depth * 2 // 3  # together they reach further
+        return [rank_passages(index, one, today, depth=each, scope=scope) for one in queries]
+
     with SearchIndex(workspace, progress=progress) as index:
-        ranking = rank_passages(index, query, today, depth=depth, scope=scope)
-        matches, evidence = with_successors(index, ranking.matches, scope), ranking.evidence
+        rankings = rank(index)
+        matches = with_successors(index, fuse([one.matches for one in rankings]), scope)
+        advice = advice_for(index, rankings, matches)
     if code:
         from muse_cli.store.index.code import CodeIndex
 
         with CodeIndex(workspace, progress=progress) as index:
-            ranking = rank_passages(index, query, today, depth=depth, scope=scope)
-        in_code = [one._replace(score=one.score * _CODE_DISCOUNT) for one in ranking.matches]
+            of_code = rank(index)
+        found = fuse([one.matches for one in of_code])
+        in_code = [one._replace(score=one.score * _CODE_DISCOUNT) for one in found]
         matches = sorted(matches + in_rank_order(in_code), key=lambda match: -match.score)
-        evidence = evidence + ranking.evidence
-    return matches, [form.needle for one in evidence for form, _ in one.forms]
+        rankings, advice = rankings + of_code, Advice() if in_code else advice
+    return matches, [needle for one in rankings for needle in one.needles], advice
 
 
 def _check(query: str, limit: int | None, budget: int | None) -> None:

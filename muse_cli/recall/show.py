@@ -14,9 +14,10 @@ from muse_cli.store.workspace import MARKDOWN, Workspace
 from muse_cli.text.lines import split_lines
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable, shell_word, shorten
+from muse_cli.text.secrets import mask_in_place
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.text.words import ID_LENGTH, fold, words_key
-from muse_cli.work.agenda import find_items
+from muse_cli.work.finding import find_items, find_threads
 
 PAGE_BYTES = 9000  # with its framing, within the 10,000 that hosts let through
 
@@ -123,7 +124,8 @@ def locate(workspace: Workspace, ref: str) -> Place:
     if found := _LINES.fullmatch(ref):
         line = max(int(found[2]), 1)
         return Place(_path_of(workspace, found[1]), line, int(found[3] or line) or 1)
-    if fold(ref) in workspace.roles or "/" in ref or "\\" in ref or ref.lower().endswith(MARKDOWN):
+    is_path = "/" in ref or "\\" in ref or ref.lower().endswith(MARKDOWN)
+    if is_path or fold(ref) in workspace.roles or ref in workspace.foreign_paths:
         return Place(_path_of(workspace, ref))
     return _by_id(workspace, ref.strip("[]"))
 
@@ -148,7 +150,7 @@ def _path_of(workspace: Workspace, name: str) -> str:
     is_file = name.lower().endswith(MARKDOWN) and (
         "/" in name or fold(name[:-3]) not in workspace.roles or workspace.locate(name).exists()
     )
-    if is_file or "/" in name:
+    if is_file or "/" in name or name in workspace.foreign_paths:
         path = workspace.locate(name)
         if not path.exists() and path.is_relative_to(workspace.memory_dir):
             archived = workspace.memory_dir / "archive" / path.relative_to(workspace.memory_dir)
@@ -162,7 +164,7 @@ def _read(workspace: Workspace, path: str) -> str:
     if text is None:
         hint = "Paths start at the workspace's root."
         raise MuseError("unknown-ref", f"there is no file {path}", hint)
-    return text
+    return mask_in_place(text)
 
 
 def _section(workspace: Workspace, path: str, title: str) -> Place:
@@ -200,11 +202,10 @@ def _by_id(workspace: Workspace, ref: str) -> Place:
             )
             return Place(copy.path, copy.line, copy.end_line)
         if len(identity) == ID_LENGTH:
-            for one in (
-                find_items(catalog, identity) or catalog.items.mentions(identity=identity)[-1:]
-            ):
+            closed = [thread.copies[-1] for thread in find_threads(catalog, identity)]
+            for one in find_items(catalog, identity) or closed:
                 return _with_details(workspace, one.path, one.line)
-            for statement in catalog.logs.statements(identity=identity, limit=1):
+            for statement in catalog.logs.called(identity):
                 return _with_details(workspace, statement.path, statement.line)
     lessons = lessons_path(workspace)
     for lesson in read_lessons(workspace.read(lessons) or ""):

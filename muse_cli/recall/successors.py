@@ -39,6 +39,6 @@ def _entry(index: SearchIndex, identity: str) -> Passage | None:
     from muse_cli.store.index.catalog import Catalog
 
     with Catalog(index.workspace) as catalog:
-        statements = catalog.logs.statements(identity=identity, limit=1)
+        statements = catalog.logs.called(identity)[:1]
     rows = (row for one in statements for row in index.passages_at(one.path, one.line, one.line))
     return next(rows, None)

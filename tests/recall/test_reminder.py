@@ -11,6 +11,7 @@ from muse_cli.brief.resume import resume
 from muse_cli.recall.reminders import state as reminder_state
 from muse_cli.recall.reminders.reminder import PROMPTS_BETWEEN_RULES, reminder, reset_reminders
 from muse_cli.store import clock
+from tests.project import write_later_logs
 from tests.tokenizer import count_tokens
 
 OLD_LOG = "memory/2026-01-05.md"
@@ -23,6 +24,7 @@ class Chat:
         self.project, self.role, self.host_id = project, role, host_id
 
     def start(self, **limits):
+        limits = {"budget": 250, **limits}  # so that the brief leaves the older notes out
         brief = resume(self.project.open(), self.role, clock.now(), opens_session=False, **limits)
         reset_reminders(self.project.open(), brief, self.host_id)
         return self
@@ -40,6 +42,7 @@ def chat(project):
     project.write(
         OLD_LOG, f"## Pool\n\n{POOL}\n\n## Looks\n\n- Renamed a function, and fixed the tests\n"
     )
+    write_later_logs(project)
     project.write("memory/2026-03-09.md", "## [build] Importer (10:00)\n\n- Parse quoted fields\n")
     return Chat(project)
 
@@ -68,7 +71,7 @@ def test_other_prompts_get_nothing(chat, prompt):
 
 
 def test_chinese_is_recalled(chat, project):
-    project.write("memory/2026-01-06.md", "- 仓库只认 GBK 编码的拣货单\n- 给函数加了注释\n")
+    project.write("memory/2026-01-06.md", "- 仓库只能用 GBK 编码的拣货单\n- 给函数加了注释\n")
     chat.start()
     assert chat.say("给这个函数加上注释") == ""
     assert "GBK" in chat.say(
@@ -100,7 +103,7 @@ def test_what_the_context_holds_is_not_recalled(chat, project):
     project.write("MEMORIES.md", "- Renaming a **Celery** task strands queued messages\n")
     project.write("CLAUDE.md", "Terraform plans need the Vault token.\n")
     project.write("memory/2026-01-06.md", "- [ ] **P1** Rotate the Postmark sandbox credentials\n")
-    chat.start(loaded=["CLAUDE.md"])
+    chat.start(loaded=["CLAUDE.md"], budget=5000)
     assert chat.say("rename the celery task") == ""
     assert chat.say("does terraform need a vault token?") == ""
     assert chat.say("rotate the postmark credentials") == ""
@@ -141,12 +144,9 @@ def test_a_decision_gives_way_to_a_later_one_that_reverses_it(chat, project):
     assert "60 second" not in text
 
 
-def test_a_sentence_comes_with_its_paragraph(chat, project):
-    project.write(
-        OLD_LOG, "Alembic locked invoice_lines for minutes.\nBuild them CONCURRENTLY.\n\nElse.\n"
-    )
-    text = chat.start().say("write an alembic migration for invoice_lines")
-    assert f"minutes. Build them CONCURRENTLY. ({OLD_LOG}:1-2)" in text
+def test_a_plain_report_of_work_is_never_recalled(chat, project):
+    project.write(OLD_LOG, "Wrote the Alembic migration for invoice_lines.\n")
+    assert chat.start().say("write an alembic migration for invoice_lines") == ""
 
 
 def test_a_new_directive_is_told_once_and_last(chat, project):
@@ -269,7 +269,7 @@ def test_a_first_index_is_finished_in_the_background(chat, project):
     assert "Kevlar" in chat.say("which ropes for the zeppelin moorings?")
 
 
-def test_one_word_recalls_the_note_whose_subject_it_is_with_its_terse_section(project):
+def test_one_word_recalls_the_note_whose_subject_it_is(project):
     project.write(
         "memory/2026-01-10.md",
         "## compression\n- decided: zstd level 9\n- rejected: brotli; too slow to unpack\n\n"
@@ -278,5 +278,5 @@ def test_one_word_recalls_the_note_whose_subject_it_is_with_its_terse_section(pr
     chat = Chat(project)
     assert chat.say("strip the trailing whitespace") == ""
     text = chat.say("add brotli as a codec")
-    assert "decided: zstd level 9 · rejected: brotli" in text
+    assert "- rejected: brotli; too slow to unpack (compression, " in text
     assert "comments" not in text

@@ -14,9 +14,9 @@ _OPENING = "From this project's notes, kept by muse.\n"
 class Reminder:
     """Lines are offered most pressing first, and printed most pressing last."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_tokens: int = MOST_TOKENS) -> None:
         self._parts: dict[str, list[str]] = {}
-        self.room = MOST_TOKENS * _ESTIMATE_MARGIN - token_weight(_OPENING)
+        self.room = most_tokens * _ESTIMATE_MARGIN - token_weight(_OPENING)
 
     def add(self, title: str, words: str, tail: str = "", *, most: float = MOST_TOKENS) -> bool:
         """Add a list item under `title`, if it fits. `words` is cut to `most`, `tail` never."""

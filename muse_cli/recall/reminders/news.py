@@ -7,7 +7,7 @@ from muse_cli.recall.reminders.state import ReminderState
 from muse_cli.store.git import Git
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.safe import count, one_line, printable, shell_word
-from muse_cli.text.versions import Tag, latest_tag
+from muse_cli.text.versions import Tag, latest_tag, version_tags
 from muse_cli.text.words import short_id
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def add_news(
 ) -> ReminderState:
     """`files` and `git` are the present marks, one of which differs from what `told` has."""
     if git == told.git_mark:
-        tag = latest_tag([told.tag], prefixed=bool(workspace.config.tag_pattern))
+        tag = latest_tag(version_tags([told.tag], prefixed=bool(workspace.config.tag_pattern)))
     else:
         tag = Git(workspace, patience=_GIT_SECONDS).latest_tag
     name = tag.name if tag else ""

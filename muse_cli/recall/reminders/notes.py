@@ -1,6 +1,5 @@
 """The reminder's recall: the few passages that clearly bear on a prompt, and are new to it."""
 
-from collections.abc import Callable
 from datetime import date
 
 from muse_cli.errors import MuseError
@@ -8,9 +7,8 @@ from muse_cli.memory.passage import Passage
 from muse_cli.recall.overruling import overruled_by
 from muse_cli.recall.query import Query
 from muse_cli.recall.relevance import bearing_on
-from muse_cli.recall.reminders import quotations
 from muse_cli.recall.reminders.layout import Reminder
-from muse_cli.recall.reminders.quotations import bare, key_of, quote, words_of
+from muse_cli.recall.reminders.quotations import add_quotations, bare, binds, key_of, words_of
 from muse_cli.recall.reminders.state import ReminderState
 from muse_cli.recall.retrieval import rank_passages
 from muse_cli.store.index.background import SearchIndexSoFar
@@ -38,11 +36,8 @@ def add_recalled(
             return not is_told and (not index.unread or _is_on_disk(workspace, row))
 
         # What was told is dropped only now, so that lesser matches do not move up in its place.
-        for row in filter(is_new, best):
-            quotation = quote(row, _neighbours(index, row, is_new))
-            if out.add(_TITLE, quotation.words, quotation.source, most=quotations.MOST_TOKENS):
-                recalled += map(key_of, quotation.rows)
-    return told._replace(recalled=recalled)
+        new = list(filter(is_new, best))
+    return told._replace(recalled=recalled + add_quotations(out, workspace, _TITLE, new))
 
 
 def _best_passages(index: SearchIndexSoFar, query: Query, role: str, today: date) -> list[Passage]:
@@ -59,19 +54,7 @@ def _best_passages(index: SearchIndexSoFar, query: Query, role: str, today: date
 
 
 def _may_recall(row: Passage, role: str) -> bool:
-    is_another_roles = row.layer == "L1" and row.role != role
-    is_mechanical = row.layer == "L0" or row.heading.endswith("🔀 Git")
-    return not (row.state or row.kind == "heading" or is_another_roles or is_mechanical)
-
-
-def _neighbours(
-    index: SearchIndexSoFar, row: Passage, is_new: Callable[[Passage], bool]
-) -> dict[int, Passage]:
-    return {
-        one.id: one
-        for one in index.passages(range(row.id - quotations.REACH, row.id + quotations.REACH + 1))
-        if is_new(one)
-    }
+    return binds(row) and not (row.layer == "L1" and row.role != role)
 
 
 def _is_among(row: Passage, context: str) -> bool:

@@ -1,11 +1,9 @@
-"""Measure how well `search` and `ask` find things, through the product's own actions.
+"""Measure `search` on LoCoMo (Maharana et al., 2024), beside plain BM25.
 
-    python -m benchmarks.recall locomo FOLDER
-    python -m benchmarks.recall questions [SET] [--failures]
+    python -m benchmarks.locomo FOLDER
 
-FOLDER holds LoCoMo conversations (Maharana et al., 2024), each a folder with `memory/` and a
-`questions.json`. SET names some of the model-labelled coding questions in benchmarks/data.
-docs/recall.md defines the figures. Workspaces are copied first, so nothing is written to them.
+FOLDER holds the conversations, each a folder with `memory/` and a `questions.json`. They are
+copied first, so nothing is written to them. docs/benchmarks.md defines the figures.
 """
 
 import argparse
@@ -20,21 +18,12 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from muse_cli.recall.ask import ask
 from muse_cli.recall.hits import Hit, hit_cost
 from muse_cli.recall.search import search
 from muse_cli.store.workspace import open_workspace
 
-DATA = Path(__file__).parent / "data"
 NOW = datetime(2026, 3, 20, 10, 0)
 BUDGET = 2000
-# A set's workspaces lie beside its questions.
-SETS = {
-    "tune": "questions-tune.json",
-    "tune-2": "tune-2/questions.json",
-    "held-out": "questions-held-out.json",
-    "blind": "blind/questions.json",
-}
 
 
 class Case(NamedTuple):
@@ -115,37 +104,6 @@ def locomo_cases(folder: Path, scratch: Path) -> Iterator[Case]:
                 yield as_case(root, item)
 
 
-def load_questions(name: str) -> list[dict[str, Any]]:
-    listing = DATA / SETS[name]
-    items = json.loads(listing.read_text("utf-8"))
-    return [item | {"workspace": listing.parent / item["workspace"]} for item in items]
-
-
-def ask_fault(item: dict[str, Any], scratch: Path) -> str:
-    """Empty if `ask` stops at the question's layer, with its answer in the quoted text."""
-    workspace = open_workspace(copy_workspace(item["workspace"], scratch))
-    answer = ask(workspace, item["question"], NOW, role=item["role"])
-    is_quoted = not item["answer"] or any(item["answer"] in hit.text for hit in answer.hits)
-    if answer.layer == item["layer"] and is_quoted:
-        return ""
-    fault = f"wanted {item['layer']}, got {answer.layer}{'' if is_quoted else ', not quoted'}"
-    return f"{item['question']}: {fault}"
-
-
-def ask_failures(items: Sequence[dict[str, Any]], scratch: Path) -> list[str]:
-    return list(filter(None, (ask_fault(item, scratch) for item in items)))
-
-
-def print_ask(items: Sequence[dict[str, Any]], scratch: Path, show_failures: bool) -> None:
-    faults = [(item["layer"], ask_fault(item, scratch)) for item in items]
-    print(f"muse ask: {sum(not fault for _, fault in faults)} of {len(items)} right")
-    for layer in ("L0", "L1", "L2", None):
-        marks = [not fault for wanted, fault in faults if wanted == layer]
-        print(f"  {layer or 'no answer'}: {sum(marks)} of {len(marks)}")
-    if show_failures:
-        print(*(fault for _, fault in faults if fault), sep="\n")
-
-
 def print_comparison(cases: Sequence[Case]) -> None:
     print(f"{len(cases)} questions with evidence\n{'':12}{'R@1':>6}{'R@5':>6}{'Ev':>6}")
     for name, find in (("plain BM25", PlainBm25()), ("muse search", muse_search)):
@@ -154,25 +112,12 @@ def print_comparison(cases: Sequence[Case]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    kinds = parser.add_subparsers(dest="kind", required=True)
-    kinds.add_parser("locomo").add_argument("folder", type=Path)
-    questions = kinds.add_parser("questions")
-    questions.add_argument("set", nargs="?", choices=SETS, default="tune")
-    questions.add_argument("--failures", action="store_true", help="list a tuning set's failures")
+    parser.add_argument("folder", type=Path)
     options = parser.parse_args()
-    if options.kind == "questions" and options.failures and not options.set.startswith("tune"):
-        parser.error(f"the {options.set} set gives totals only")
-    with TemporaryDirectory() as name:
-        scratch = Path(name)
-        if options.kind == "locomo":
-            if not (cases := list(locomo_cases(options.folder, scratch))):
-                parser.error(f"{options.folder} holds no questions.json with evidence")
-            print_comparison(cases)
-            return
-        items = load_questions(options.set)
-        answered = [one for one in items if one["evidence"]]
-        print_comparison([as_case(copy_workspace(x["workspace"], scratch), x) for x in answered])
-        print_ask(items, scratch, options.failures)
+    with TemporaryDirectory() as scratch:
+        if not (cases := list(locomo_cases(options.folder, Path(scratch)))):
+            parser.error(f"{options.folder} holds no questions.json with evidence")
+        print_comparison(cases)
 
 
 if __name__ == "__main__":
