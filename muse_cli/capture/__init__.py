@@ -1,0 +1,1 @@
+"""Digests of sessions that wrote no handoff, from the hosts' own transcripts."""
