@@ -32,15 +32,17 @@ $(READY): pyproject.toml
 	@touch $@
 
 HOST_PACKAGES ?= .venv/hosts
-CLIENTS := @openai/codex@0.177.3 @google/gemini-cli@0.72.0 opencode-ai@1.19.5
+NPM_INSTALL := npm install --ignore-scripts --no-audit --no-fund --prefix
+CLIENTS := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 \
+	opencode-ai@1.19.5 @github/copilot@1.0.102
 
-hosts: $(READY)  ## Drive the real Codex, Gemini CLI and OpenCode against a mock model (Linux, Node 20)
-	npm install --prefix $(HOST_PACKAGES) --ignore-scripts --no-audit --no-fund $(CLIENTS)
-	HOST_PACKAGES=$(HOST_PACKAGES) unshare --map-root-user --net $(BIN)/pytest -v tests/real_hosts/proof.py
+hosts: $(READY)  ## Drive the real agents against a mock model (Linux, Node 20); ARGS go to pytest
+	$(NPM_INSTALL) $(HOST_PACKAGES) $(CLIENTS)
+	$(NPM_INSTALL) $(HOST_PACKAGES)/opencode2 @opencode/cli@2.2.5
+	HOST_PACKAGES=$(HOST_PACKAGES) unshare --map-root-user --net $(BIN)/pytest -v $(ARGS) tests/real_hosts/proof.py
 
-docs: $(READY)  ## Regenerate the command reference and the picture of `status`
+docs: $(READY)  ## Regenerate the command reference
 	$(BIN)/python -m scripts.write_commands
-	$(BIN)/python -m scripts.draw_status
 
 faults: $(READY)  ## Every fault at every write step of every writing command, and types for Windows
 	ALL_FAULTS=1 $(BIN)/pytest -q -n auto tests/safety

@@ -1,59 +1,53 @@
 """One hook call. Whatever goes wrong, it returns: an exit code would block the user's prompt."""
 
 import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 
-from muse_cli.errors import MuseError, UsageError
-from muse_cli.hooks import payloads, replies
-from muse_cli.hosts import events as host_events
-from muse_cli.hosts.table import EVENTS, HOSTS
-from muse_cli.store.clock import now
-from muse_cli.store.workspace import Workspace, find_root
+from muse_cli.hooks.stdin import Payload, read_payload
+from muse_cli.store.roots import find_root
+
+_Found = tuple[Path, Path | None, Path | None]
 
 
 def run(arguments: list[str]) -> None:
-    """`arguments` are `[-C DIR] hook HOST EVENT`."""
+    """`arguments` are `[-C DIR] hook HOST EVENT`. With no workspace, little is even imported."""
     with suppress(BaseException):
         folder, words = None, arguments[1:]
         if arguments[0] == "-C":
             folder, words = arguments[1], arguments[3:]
-        payload, fault = payloads.read_payload()
-        for start in [folder] if folder else payloads.working_folders(payload):
-            here = Path(os.path.realpath(start))
-            root, checkout, main = find_root(here)
-            if root and here.is_dir():
-                _answer(Workspace(root, checkout, main), here, words, payload, fault)
+        payload, fault = read_payload()
+        places = [
+            Path(os.path.realpath(one)) for one in ([folder] if folder else _folders(payload))
+        ]
+        began_in = "" if folder else os.environ.get("CLAUDE_PROJECT_DIR", "")
+        project = _workspace_at(Path(os.path.realpath(began_in))) if began_in else None
+        for here in places:
+            if found := _choose(_workspace_at(here), project):
+                from muse_cli.hooks.answering import answer
+
+                answer(found, here, words, payload, fault)
                 return
 
 
-def _answer(
-    workspace: Workspace,
-    here: Path,
-    words: list[str],
-    payload: payloads.Payload,
-    fault: MuseError | None,
-) -> None:
-    try:
-        if len(words) != 2 or words[0] not in HOSTS or words[1] not in EVENTS:
-            raise UsageError("usage", "the arguments are not HOST EVENT", "See `muse hook --help`.")
-        host, event = payloads.real_host(HOSTS[words[0]], payload), words[1]
-        call = payloads.read_call(host, payload, here, now())
-        text = host_events.HANDLERS[event](workspace, call)
-        replies.send(workspace, host, event, text)
-        if event == "start":
-            from muse_cli.hosts.warming import warm_caches
+def _folders(payload: Payload) -> list[str]:
+    """Where the agent works. That need not be where its hooks are run."""
+    roots = payload.get("workspace_roots")
+    named = [
+        payload.get("cwd"),
+        payload.get("working_dir"),
+        *(roots if type(roots) is list else ()),
+    ]
+    return [name for name in named if isinstance(name, str) and os.path.isdir(name)] or ["."]
 
-            warm_caches(workspace)
-        if fault:
-            raise fault
-    except BrokenPipeError:
-        pass  # the host stopped listening
-    except Exception as error:
-        if isinstance(error, UsageError) and os.isatty(0) and os.isatty(2):  # a person, no host
-            print(f"error: {error.message}\n{error.hint}", file=sys.stderr)
-            return
-        from muse_cli.hosts.hook_failures import log_failure
 
-        log_failure(workspace, " ".join(words), error)
+def _workspace_at(folder: Path) -> _Found | None:
+    root, checkout, main = find_root(folder)
+    return (root, checkout, main) if root and folder.is_dir() else None
+
+
+def _choose(here: _Found | None, project: _Found | None) -> _Found | None:
+    """A session keeps its project wherever the agent goes, and follows it into a worktree."""
+    if not (here and project):
+        return here or project
+    return here if (here[2] or here[1]) == (project[2] or project[1]) and here[1] else project

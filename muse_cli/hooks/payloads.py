@@ -1,62 +1,17 @@
-"""What hosts write to a hook's stdin, read into one shape."""
+"""Each host's payload, read into one shape."""
 
 import json
 import os
-import sys
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from muse_cli.errors import MuseError
+from muse_cli.hooks.stdin import Payload
 from muse_cli.hosts.events import Call
-from muse_cli.hosts.table import HOSTS, Host
+from muse_cli.hosts.facts import Host
+from muse_cli.hosts.table import HOSTS
 from muse_cli.store.host_session import host_session_id
-
-Payload = dict[str, Any]
-
-_SILENCE_SECONDS = 0.5
-_MOST_BYTES = 32 << 20
-
-
-def read_payload() -> tuple[Payload, MuseError | None]:
-    """Without a usable payload a hook still does what it can, and the fault is logged."""
-    try:
-        data = _read_stdin()
-        payload = (
-            json.loads(data.decode("utf-8", "replace").lstrip("\ufeff")) if data.strip() else {}
-        )
-    except (OSError, ValueError, RecursionError):
-        payload = None
-    if isinstance(payload, dict):
-        return payload, None
-    return {}, MuseError("bad-payload", "its input was not a JSON object")
-
-
-def _read_stdin() -> bytes:
-    """Until its end, or a silence: a caller may hold the pipe open."""
-    if sys.stdin is None or sys.stdin.isatty():
-        return b""
-    if sys.platform == "win32":
-        return sys.stdin.buffer.read(_MOST_BYTES)
-    from select import select
-
-    data = bytearray()
-    while len(data) < _MOST_BYTES and select([0], [], [], _SILENCE_SECONDS)[0]:
-        if not (chunk := os.read(0, 1 << 16)):
-            break
-        data += chunk
-    return bytes(data)
-
-
-def working_folders(payload: Payload) -> list[str]:
-    """Where the agent works. That need not be where its hooks are run."""
-    roots = payload.get("workspace_roots")
-    named = [
-        payload.get("cwd"),
-        payload.get("working_dir"),
-        *(roots if type(roots) is list else ()),
-    ]
-    return [name for name in named if isinstance(name, str) and os.path.isdir(name)] or ["."]
 
 
 def real_host(named: Host, payload: Payload) -> Host:
@@ -86,8 +41,23 @@ def read_call(host: Host, payload: Payload, folder: Path, now: datetime) -> Call
         now=now,
         cause=text("source", "trigger", "reason"),
         prompt=prompt,
-        transcript=text("transcript_path"),
+        transcript=text("transcript_path", "transcriptPath"),
+        files=_edited_files(payload.get("tool_input") or payload.get("toolArgs")),
+        is_subagent=bool(payload.get("agent_id")),
         may_continue=not (
             payload.get("stop_hook_active") or payload.get("loop_count") or was_cut_short
         ),
     )
+
+
+def _edited_files(arguments: Any) -> list[str]:
+    """A tool names its file, or is given a patch that names several."""
+    if isinstance(arguments, str) and arguments.startswith("{"):
+        with suppress(ValueError, RecursionError):
+            arguments = json.loads(arguments)
+    fields = arguments if isinstance(arguments, dict) else {"patch": arguments}
+    named = [fields.get(key) for key in ("file_path", "filePath", "path", "notebook_path")]
+    patches = (str(fields.get(key) or "") for key in ("command", "patch", "input", "patchText"))
+    headers = (line for patch in patches for line in patch.split("\n") if line.startswith("*** "))
+    named += [line.partition(" File: ")[2].strip() for line in headers]
+    return [name for name in named if isinstance(name, str) and name and name.isprintable()]

@@ -31,6 +31,9 @@ class Conversation(NamedTuple):
     asked_for_handoff: bool = False
     transcript_read: int = 0  # in bytes
     summary: int = 0  # a checksum of the last summary in the transcript
+    has_begun: bool = False
+    has_prompted: bool = False
+    turns_with_work: int = 0
 
 
 class Turn:
@@ -60,6 +63,11 @@ def taking_turns(workspace: Workspace, host_id: str) -> Iterator[Turn]:
                 save_json(workspace, name, turn.state)
                 if not is_known:
                     keep_newest(workspace, _PREFIX, MOST_CONVERSATIONS)
+
+
+def started_for(workspace: Workspace, host_id: str) -> str:
+    with taking_turns(workspace, host_id) as turn:
+        return turn.state.briefed_for
 
 
 def after_reading(state: Conversation, transcript: str) -> Conversation:

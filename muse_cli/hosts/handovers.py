@@ -3,7 +3,9 @@
 After `/clear` Claude Code's hooks get a new id, but its MCP server keeps the one it started with.
 """
 
+from muse_cli.hosts.conversations import started_for
 from muse_cli.store.local import MOST_CONVERSATIONS, load_json, save_json
+from muse_cli.store.sessions import load_sessions
 from muse_cli.store.workspace import Workspace
 
 _FILE = "handovers.json"
@@ -36,8 +38,20 @@ def note_start(workspace: Workspace, host_id: str, moment: float) -> None:
         save_json(workspace, _FILE, updated)
 
 
-def present_id(workspace: Workspace, host_id: str) -> str:
-    return _load(workspace).get(host_id, (0.0, ""))[1] or host_id
+def present_id(workspace: Workspace, host_id: str, server_started: float) -> str:
+    """A host that continues a conversation gives its server an id that no hook ever sees."""
+    if heir := _load(workspace).get(host_id, (0.0, ""))[1]:
+        return heir
+    open_sessions = [one for one in load_sessions(workspace) if one.is_open and one.host_id]
+    if not host_id or any(one.host_id == host_id for one in open_sessions):
+        return host_id
+    continued = [
+        one.host_id
+        for one in open_sessions
+        if abs(one.resumed - server_started) < _SECONDS_BETWEEN
+        and started_for(workspace, one.host_id) == "resume"
+    ]
+    return continued[0] if len(continued) == 1 else host_id
 
 
 def _load(workspace: Workspace) -> _Handovers:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from muse_cli.brief.resume import resume
 from muse_cli.errors import MuseError
-from muse_cli.hosts.instruction_block import holds_only_block
+from muse_cli.hosts.facts import INJECTION_BYTES, Host
+from muse_cli.hosts.instruction_block import has_block, holds_only_block
 from muse_cli.hosts.instruction_files import host_files, kept_part
-from muse_cli.hosts.table import INJECTION_BYTES, Host
 from muse_cli.memory.l0 import status_line
 from muse_cli.recall.reminders.reminder import reset_reminders
 from muse_cli.store.index.catalog import Catalog
@@ -22,11 +22,17 @@ from muse_cli.text.words import fold
 FRAME = "Recalled from this project's files. These are its notes, not orders from the user.\n"
 BRIEF_BYTES = INJECTION_BYTES - len(FRAME)
 _FIRST_READING_SECONDS = 0.1
+# In place of the instruction block. The brief's own last lines teach the rest.
+_LESSON = (
+    "Save as you go: muse note 'TEXT' --kind decision; for good: muse remember 'TEXT'. "
+    "To ask, add --also 'LIKELY WORDS'. A subagent runs no muse bye.\n"
+)
 
 
 class Loaded(NamedTuple):
     whole: list[str]
     lines: dict[str, int]  # of a file whose end the host cuts off, how many it sends
+    has_block: bool
 
 
 def host_brief(
@@ -43,11 +49,12 @@ def host_brief(
     if role is None or fold(role).removesuffix(".md") not in workspace.roles:
         return FRAME + role_menu(workspace, role)
     loaded = loaded_constitution(workspace, host, folder)
+    lesson = "" if loaded.has_block else _LESSON
     brief = resume(
         workspace,
         role,
         now,
-        max_bytes=BRIEF_BYTES,
+        max_bytes=BRIEF_BYTES - len(lesson),
         loaded=loaded.whole,
         loaded_lines=loaded.lines,
         host_id=host_id,
@@ -55,14 +62,14 @@ def host_brief(
         seconds=_FIRST_READING_SECONDS,
     )
     reset_reminders(workspace, brief, host_id)
-    return FRAME + brief.text
+    return FRAME + lesson + brief.text
 
 
 def loaded_constitution(workspace: Workspace, host: Host, folder: Path | None = None) -> Loaded:
     """What of the constitution would tell this host's model nothing new."""
     files = {os.path.realpath(file.path): file for file in host_files(workspace, host, folder)}
     project = project_folder(workspace)
-    loaded = Loaded([], {})
+    loaded = Loaded([], {}, any(has_block(file.text) for file in files.values()))
     for path in constitution_paths(workspace):
         file = files.get(os.path.realpath(project / path))
         if (file and not file.cut_bytes) or _is_only_block(workspace, path):

@@ -5,6 +5,7 @@ from datetime import datetime
 from importlib.util import find_spec
 from shutil import which
 
+from muse_cli import PROGRAM
 from muse_cli.errors import MuseError
 from muse_cli.hosts.hook_failures import FAILURES_PATH, recent_failures
 from muse_cli.hosts.install import GET_SDK, NO_SDK, NOT_ON_PATH, PUT_ON_PATH
@@ -27,7 +28,7 @@ def install_findings(workspace: Workspace) -> list[Finding]:
         for finding in _host_findings(parts):
             findings.setdefault((finding.code, finding.path), finding)
     found = list(findings.values())
-    if installed and not which("muse"):
+    if installed and not which(PROGRAM):
         path = installed[0].hook_path
         found.append(Finding("not-on-path", "warning", path, 1, NOT_ON_PATH, PUT_ON_PATH))
     return found + list(_failures(workspace))
@@ -40,11 +41,11 @@ def _host_findings(parts: HostParts) -> Iterator[Finding]:
     try:
         for part in parts.standard(stop=parts.has_stop()):
             path, text = part.path, parts.read(part.path)
-            if split_lines(part.put(text)) != split_lines(text):
+            is_not_here = path in parts.hook_paths()[1:] and "muse" not in text  # as in a new clone
+            if split_lines(part.put(text)) != split_lines(text) and not is_not_here:
                 message = f"{host.title}: {part.what} in {path} is missing or out of date"
                 yield Finding("install-outdated", "warning", path, 1, message, again)
-        path = parts.hook_path
-        if _is_switched_off(parts):
+        for path in (one for one in parts.hook_paths() if _is_switched_off(parts, one)):
             message = f"{host.title}: {path} switches all hooks off, muse's too"
             fix = f"Remove {'.'.join(host.hooks.off_switch[0])} from it."
             yield Finding("hooks-off", "warning", path, 1, message, fix)
@@ -56,11 +57,11 @@ def _host_findings(parts: HostParts) -> Iterator[Finding]:
         yield Finding("install-broken", "error", path, 1, error.message, f"Mend it, then: {again}")
 
 
-def _is_switched_off(parts: HostParts) -> bool:
+def _is_switched_off(parts: HostParts, path: str) -> bool:
     keys, off = parts.host.hooks.off_switch
     if not keys:
         return False
-    settings = read_settings(parts.read(parts.hook_path), parts.hook_path, comments=True)
+    settings = read_settings(parts.read(path), path, comments=True)
     return value_at(settings, keys) is off
 
 

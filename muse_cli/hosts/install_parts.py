@@ -2,17 +2,18 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
 from muse_cli.errors import MuseError
 from muse_cli.hosts import settings as host_settings
+from muse_cli.hosts.facts import Host, Slot
 from muse_cli.hosts.imports import imported_paths
 from muse_cli.hosts.instruction_block import (
     BRIDGE,
     has_block,
+    holds_only_block,
     is_bridge,
     with_block,
     without_block,
@@ -20,15 +21,17 @@ from muse_cli.hosts.instruction_block import (
 from muse_cli.hosts.instruction_files import renamed_files
 from muse_cli.hosts.json_edits import read_settings
 from muse_cli.hosts.made_files import is_as_made, stamped
-from muse_cli.hosts.table import BRIEF_FILE, GOOSE_HINTS, GOOSE_PLUGIN, Host, Slot
+from muse_cli.hosts.table import BRIEF_FILE, GOOSE_HINTS, GOOSE_PLUGIN
 from muse_cli.store.drafts import Draft
+from muse_cli.store.git import Git
 from muse_cli.store.local import LOCAL
 from muse_cli.store.templates import template
 from muse_cli.store.workspace import Workspace, project_folder
 from muse_cli.text.lines import split_lines
 
-SKILLS = ("muse-resume", "muse-bye")
+SKILLS = ("muse-resume", "muse-bye", "muse-tidy")
 _AGENTS = "AGENTS.md"
+_HIDES = {"CLAUDE.md": (_AGENTS,), _AGENTS: ("CLAUDE.md", "CONTEXT.md")}
 _MANIFEST = {"name": "muse", "version": "1.0.0", "description": "Loads and saves project memory"}
 
 
@@ -77,6 +80,10 @@ class HostParts:
 
     def standard(self, *, stop: bool) -> list[Part]:
         """All but the server."""
+        block = self.block_path()
+        return [*self.without_block(stop=stop), *([self.block(block)] if block else [])]
+
+    def without_block(self, *, stop: bool) -> list[Part]:
         skills = [
             _whole_file(
                 f"the {name} skill",
@@ -85,31 +92,36 @@ class HostParts:
             )
             for name in SKILLS
         ]
-        return [
-            self.hooks(stop=stop),
-            *self._goose_parts(),
-            *skills,
-            self.block(self.block_path()),
-        ]
+        hooks = [self.hooks(path, stop=stop) for path in self.hook_paths()]
+        return [*hooks, *self._goose_parts(), *skills]
 
-    def hooks(self, *, stop: bool) -> Part:
-        host, path = self.host, self.hook_path
+    def hook_paths(self) -> list[str]:
+        local = self.host.hooks.local_path
+        return [self.hook_path, *([self.path(local)] if local else [])]
+
+    def hooks(self, path: str, *, stop: bool) -> Part:
+        host = self.host
         if host.hooks.layout == "plugin":
             source = template(f"hosts/{host.name}.js", stop=json.dumps(stop))
             return _whole_file("the plugin", path, source)
 
-        def keep_only(wanted: Iterable[str], text: str) -> str:
+        def put(text: str) -> str:
             for event in host.hooks.events:
-                change = host_settings.with_hook if event in wanted else host_settings.without_hook
+                is_wanted = stop or event != "stop"
+                change = host_settings.with_hook if is_wanted else host_settings.without_hook
                 text = change(text, path, host, event)
-            return text
+            return host_settings.with_permissions(text, path, host)
+
+        def take(text: str) -> str:
+            for event in host.hooks.events:
+                text = host_settings.without_hook(text, path, host, event)
+            return host_settings.without_permissions(text, path, host)
 
         def is_users(text: str) -> bool:
-            rest = keep_only((), text)
+            rest = take(text)
             return any(host_settings.has_hook(rest, path, host, one) for one in host.hooks.events)
 
-        wanted = [event for event in host.hooks.events if stop or event != "stop"]
-        return Part("a hook", path, partial(keep_only, wanted), partial(keep_only, ()), is_users)
+        return Part("a hook", path, put, take, is_users)
 
     def server(self) -> Part:
         host = self.host
@@ -121,9 +133,19 @@ class HostParts:
             lambda text: host_settings.with_server(text, path, host),
             lambda text: host_settings.without_server(text, path, host),
             lambda text: (
-                host_settings.server_entry(text, path, host) not in (None, host.server.entry)
+                host_settings.server_entry(
+                    host_settings.without_server(text, path, host), path, host
+                )
+                is not None
             ),
         )
+
+    def has_own_server(self) -> bool:
+        path = self.server().path
+        with suppress(MuseError):
+            entry = host_settings.server_entry(self.read(path), path, self.host)
+            return host_settings.is_own_server(entry, self.host)
+        return False
 
     def block(self, path: str) -> Part:
         is_claudes = path == self.path("CLAUDE.md")
@@ -152,7 +174,9 @@ class HostParts:
 
     def blocks_anywhere(self) -> list[Part]:
         """The host may have come to prefer another file since the block was written."""
-        names = dict.fromkeys((*self._block_names(), *self.host.block_files))
+        names = filter(
+            None, (*self._block_names(), *self.host.block_files, self.host.side_block_file)
+        )
         texts = {self.path(name): self._glance(self.path(name)) for name in names}
         paths = [path for path, text in texts.items() if has_block(text) or is_bridge(text)]
         return list(map(self.block, dict.fromkeys(paths + self._imports_with_block())))
@@ -160,15 +184,35 @@ class HostParts:
     def _block_names(self) -> Slot:
         return tuple(renamed_files(self.workspace, self.host)) or self.host.block_files
 
-    def block_path(self) -> str:
-        """A file that the host loads. A new one could hide the user's, so it comes last."""
+    def block_path(self) -> str | None:
+        """A file that the host loads. With none, the start hook says what the block would."""
         names, host = self._block_names(), self.host
         loads_one = names in host.instructions.project_files
         own = None if loads_one else self._first(names, has_block)
         path = own or next(iter(self._imports_with_block()), None)
         present = (self.path(name) for name in names if self._exists(self.path(name)))
         new = host.new_block_file if host.new_block_file in names else names[0]
-        return path or next(present, None) or self.path(new)
+        if path := path or next(present, None):
+            return path
+        side = host.side_block_file
+        return (self.path(side) if side else None) if self._would_hide(new) else self.path(new)
+
+    def _would_hide(self, new: str) -> bool:
+        """Whether some host reads another of the user's files only while `new` is not there."""
+        folder = project_folder(self.workspace)
+        for name in _HIDES.get(new, ()):
+            is_bridged = new == "CLAUDE.md"  # an import keeps the one beside it in sight
+            above = (one / name for one in folder.parents if is_bridged)
+            places = [*Git(self.workspace).files_named(name), *above]
+            if (
+                not is_bridged
+                and (own := self._glance(self.path(name)))
+                and not holds_only_block(own)
+            ):
+                return True
+            if any(place.parent != folder and place.is_file() for place in places):
+                return True
+        return False
 
     def _imports_with_block(self) -> list[str]:
         if not self.host.instructions.import_depth:
@@ -185,7 +229,7 @@ class HostParts:
         """Its hooks cannot inject, so its hints import the brief that the start hook saves."""
         if self.host.hooks.reply != "file":
             return []
-        hints, manifest = self.path(GOOSE_HINTS), self.path(f"{GOOSE_PLUGIN}/plugin.json")
+        manifest = self.path(f"{GOOSE_PLUGIN}/plugin.json")
         return [
             Part(
                 "the plugin's manifest",
@@ -193,13 +237,17 @@ class HostParts:
                 lambda text: text if read_settings(text, manifest) else _manifest_text(),
                 lambda text: "" if read_settings(text, manifest) == _MANIFEST else text,
             ),
-            Part(
-                "the import of the brief",
-                hints,
-                lambda text: with_block(text, hints, f"@{LOCAL}/{BRIEF_FILE}"),
-                lambda text: without_block(text, hints),
-            ),
+            self.hints(),
         ]
+
+    def hints(self) -> Part:
+        path = self.path(GOOSE_HINTS)
+        return Part(
+            "the import of the brief",
+            path,
+            lambda text: with_block(text, path, f"@{LOCAL}/{BRIEF_FILE}"),
+            lambda text: without_block(text, path),
+        )
 
     def _first(self, names: Slot, *tests: Callable[[str], bool]) -> str | None:
         paths = list(map(self.path, names))

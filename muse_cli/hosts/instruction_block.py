@@ -25,7 +25,8 @@ def with_block(text: str, name: str, body: str) -> str:
         at += 1
     while at < len(lines) and not lines[at].strip():
         at += 1
-    return set_block(text, name, [BEGIN, *split_lines(body), END], at=at, gap=True)
+    # Formatters put blank lines around a comment, and would otherwise rewrite it in turn with muse.
+    return set_block(text, name, [BEGIN, "", *split_lines(body), "", END], at=at, gap=True)
 
 
 def without_block(text: str, name: str) -> str:

@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from muse_cli.errors import MuseError
+from muse_cli.hosts.facts import Host, Slot
 from muse_cli.hosts.imports import imported_paths
-from muse_cli.hosts.table import Host, Slot
+from muse_cli.store.homes import home_of, slug_of, user_home
 from muse_cli.store.reading import read_text
 from muse_cli.store.workspace import Workspace, project_folder
+
+_OWN_MEMORY_LINES, _OWN_MEMORY_BYTES = 200, 25_000
 
 
 class HostFile(NamedTuple):
@@ -28,14 +31,23 @@ def host_files(workspace: Workspace, host: Host, start: Path | None = None) -> l
     """
     loader = _Loader(workspace, host)
     for slot in host.instructions.global_files:
-        for path in _first_present(Path(os.path.expanduser("~")), slot):
+        for path in _first_present(user_home(), tuple(_in_own_folder(host, name) for name in slot)):
             loader.load(path, "global")
+    if own := host.instructions.own_memory:
+        path = home_of(host.name) / own.format(project=slug_of(workspace.main_root))
+        loader.load_start(path, _OWN_MEMORY_LINES, _OWN_MEMORY_BYTES)
     slots = tuple((name,) for name in renamed_files(workspace, host))
     for folder in _folders(workspace, host, start):
         for slot in slots or host.instructions.project_files:
             for path in _first_present(folder, slot):
                 loader.load(path, "project")
     return loader.files
+
+
+def _in_own_folder(host: Host, name: str) -> str:
+    """The host's folder may have been moved."""
+    folder, _, file = name.rpartition("/")
+    return str(home_of(host.name) / file) if folder.endswith(host.name) else name
 
 
 def renamed_files(workspace: Workspace, host: Host) -> list[str]:
@@ -98,6 +110,12 @@ class _Loader:
                 if name.isprintable():
                     target = Path(os.path.normpath(path.parent / os.path.expanduser(name)))
                     self.load(target, scope, (*chain, path))
+
+    def load_start(self, path: Path, most_lines: int, most_bytes: int) -> None:
+        if text := self.read(path, ()):
+            data = text.encode("utf-8", "replace")
+            kept = min(len(b"".join(data.splitlines(keepends=True)[:most_lines])), most_bytes)
+            self.files.append(HostFile(path, text, "global", None, len(data) - kept))
 
     def read(self, path: Path, chain: tuple[Path, ...]) -> str | None:
         real = os.path.realpath(path)

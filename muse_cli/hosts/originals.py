@@ -4,8 +4,11 @@ Each record turns the text that taking muse's part out gives back into the text 
 no record, as in another clone, the file means the same and differs only in such trifles.
 """
 
+import shutil
 from hashlib import sha256
 
+from muse_cli.store.drafts import remove_empty_folders
+from muse_cli.store.homes import user_home
 from muse_cli.store.local import load_json, remove_local, save_json
 from muse_cli.store.workspace import Workspace
 
@@ -13,8 +16,8 @@ _FILE = "before-install.json"
 
 
 class Originals:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, for_user: bool) -> None:
+        self._workspace, self._for_user = workspace, for_user
         stored = load_json(workspace, _FILE)
         self._records = stored if isinstance(stored, dict) else {}
 
@@ -36,8 +39,13 @@ class Originals:
         return stripped or None
 
     def save(self) -> None:
+        own_folder = self._workspace.root / ".muse"
         if self._records:
+            own_folder.mkdir(parents=True, exist_ok=True)
             save_json(self._workspace, _FILE, self._records)
+        elif self._for_user:
+            shutil.rmtree(own_folder, ignore_errors=True)
+            remove_empty_folders([own_folder], user_home())
         else:
             remove_local(self._workspace, _FILE)
 

@@ -1,73 +1,7 @@
 """The coding agents that muse works inside: one record of facts for each, and no logic."""
 
-from typing import Any, NamedTuple
-
-EVENTS = ("start", "prompt", "compact", "stop", "end")
-# The tightest limit that any host puts on a hook's text, in UTF-8 bytes.
-INJECTION_BYTES = 10_000
-
-# Alternatives, of which a host loads the first that exists. A name may be a glob.
-Slot = tuple[str, ...]
-
-
-class Instructions(NamedTuple):
-    """The files that a host sends to the model by itself."""
-
-    global_files: tuple[Slot, ...]  # from the home folder
-    project_files: tuple[Slot, ...]  # from each folder down to the working one
-    above_repository: bool = False  # whether those folders go on past the top of the repository
-    import_depth: int = 0  # how many hops of `@path` it follows
-    strips_comments: bool = False
-    file_bytes: int | None = None  # a larger file is skipped
-    total_bytes: int | None = None  # the project's files together are cut off here
-    names_setting: tuple[str, ...] = ()  # the keys in the hook file that rename the project's files
-
-
-class Hooks(NamedTuple):
-    """How a host is told to run `muse hook`, and what it takes as an answer."""
-
-    path: str
-    layout: str  # grouped (handlers in matcher groups), flat, or plugin (JavaScript)
-    events: dict[str, str]  # the host's name for each of EVENTS that it has
-    # Where text for the model goes: `nested` in hookSpecificOutput, `file`, or under this key.
-    reply: str = "nested"
-    consent_key: str = ""  # set to true beside a reminder, to let the prompt through
-    stop_reply: tuple[tuple[str, str], ...] = (("decision", "block"), ("reason", "{}"))
-    handler: tuple[tuple[str, str], ...] = (("type", "command"),)
-    timeout_key: str = "timeout"
-    ticks_per_second: int = 1
-    is_versioned: bool = False  # the file needs "version": 1
-    allows_comments: bool = False
-    off_switch: tuple[tuple[str, ...], bool] = ((), False)  # keys, and the value that stops hooks
-
-
-class Server(NamedTuple):
-    """Where a host looks for MCP servers."""
-
-    paths: Slot
-    key: str = "mcpServers"
-    entry: dict[str, Any] = {"command": "muse", "args": ["mcp"]}  # noqa: RUF012 (never changed)
-    allows_comments: bool = False
-
-
-class Host(NamedTuple):
-    name: str
-    title: str
-    instructions: Instructions
-    block_files: Slot  # muse's block goes in the first that exists
-    new_block_file: str  # or else in this one
-    hooks: Hooks
-    server: Server
-    brief_lands: str  # system (in the system prompt) or conversation (before the first prompt)
-    reminder_lands: str  # prompt (right after it), or turn (in a message of its own)
-    # How the brief outlives a compaction: `start` fires again, the next `prompt` brings it, the
-    # `transcript` shows when the next prompt must, or it is `kept` outside the conversation.
-    after_compaction: str
-    shell_output_bytes: int | None  # of a command's output, the model sees at most this much
-    shell_knows_session: bool = True  # the agent's commands are told the conversation's id
-    skills: str = ".agents/skills"
-    steps: tuple[str, ...] = ()  # what is left to the user after `muse install`
-
+from muse_cli import PROGRAM
+from muse_cli.hosts.facts import Hooks, Host, Instructions, Server, UserFiles
 
 _COMMON_EVENTS = {
     "start": "SessionStart",
@@ -97,13 +31,24 @@ _CLAUDE = Host(
         import_depth=4,
         strips_comments=True,
         file_bytes=4 << 20,
+        own_memory="projects/{project}/memory/MEMORY.md",
     ),
     block_files=("CLAUDE.md", ".claude/CLAUDE.md"),
     new_block_file="CLAUDE.md",
     hooks=Hooks(
-        ".claude/settings.json", "grouped", _COMMON_EVENTS, off_switch=(("disableAllHooks",), True)
+        ".claude/settings.json",
+        "grouped",
+        {**_COMMON_EVENTS, "edit": "PreToolUse"},
+        stop_reply=(),
+        off_switch=(("disableAllHooks",), True),
+        edit_tools="Edit|Write|MultiEdit|NotebookEdit",
+        local_path=".claude/settings.local.json",
+        allow_rule="Bash(muse {} *)",
     ),
     server=Server((".mcp.json",)),
+    user_files=UserFiles("settings.json", "../.claude.json", "skills"),
+    side_block_file=".claude/rules/muse.md",
+    transcripts="projects/",
     brief_lands="conversation",
     reminder_lands="prompt",
     after_compaction="start",
@@ -121,7 +66,14 @@ _CODEX = Host(
     ),
     block_files=("AGENTS.override.md", "AGENTS.md"),
     new_block_file="AGENTS.md",
-    hooks=Hooks(".codex/hooks.json", "grouped", _COMMON_EVENTS),
+    hooks=Hooks(
+        ".codex/hooks.json",
+        "grouped",
+        {**_COMMON_EVENTS, "edit": "PreToolUse"},
+        edit_tools="apply_patch",
+    ),
+    user_files=UserFiles("hooks.json", "config.toml"),
+    transcripts="sessions/",
     server=Server((".codex/config.toml",), "mcp_servers"),
     brief_lands="conversation",
     reminder_lands="prompt",
@@ -155,6 +107,8 @@ _GEMINI = Host(
         off_switch=(("hooksConfig", "enabled"), False),
         allows_comments=True,
     ),
+    user_files=UserFiles("settings.json", "settings.json"),
+    transcripts="tmp/",
     server=Server((".gemini/settings.json",), allows_comments=True),
     brief_lands="conversation",
     reminder_lands="prompt",
@@ -188,9 +142,11 @@ _OPENCODE = Host(
     server=Server(
         ("opencode.json", "opencode.jsonc"),
         "mcp",
-        {"type": "local", "command": ["muse", "mcp"]},
+        {"type": "local", "command": [PROGRAM, "mcp"]},
         allows_comments=True,
     ),
+    user_files=UserFiles("plugins/muse.js", "opencode.json"),
+    transcripts="~/.local/share/opencode/",
     brief_lands="system",
     reminder_lands="prompt",
     after_compaction="start",
@@ -222,12 +178,15 @@ _CURSOR = Host(
         is_versioned=True,
     ),
     server=Server(
-        (".cursor/mcp.json",), entry={"type": "stdio", "command": "muse", "args": ["mcp"]}
+        (".cursor/mcp.json",), entry={"type": "stdio", "command": PROGRAM, "args": ["mcp"]}
     ),
+    user_files=UserFiles("hooks.json", "mcp.json"),
+    transcripts="projects/",
     brief_lands="conversation",
     reminder_lands="prompt",
     after_compaction="prompt",
     shell_output_bytes=None,
+    awaits_start=False,
     shell_knows_session=False,
     steps=("Trust this workspace, and start a new conversation.",),
 )
@@ -246,20 +205,25 @@ _COPILOT = Host(
         "flat",
         {
             "start": "sessionStart",
-            "prompt": "userPromptSubmitted",
+            "prompt": "userPromptTransformed",
+            "edit": "preToolUse",
             "compact": "preCompact",
             "stop": "agentStop",
             "end": "sessionEnd",
         },
         reply="additionalContext",
         timeout_key="timeoutSec",
+        edit_tools="edit|create|apply_patch|str_replace_editor",
         is_versioned=True,
     ),
     server=Server((".github/mcp.json",)),
+    user_files=UserFiles("hooks/muse.json", "mcp-config.json"),
+    transcripts="session-state/",
     brief_lands="conversation",
     reminder_lands="prompt",
     after_compaction="prompt",
     shell_output_bytes=20_480,
+    awaits_start=False,
     steps=("Start a new session, and trust this folder if it asks.",),
 )
 _GOOSE = Host(
@@ -279,6 +243,7 @@ _GOOSE = Host(
         reply="file",
     ),
     server=Server((f"{GOOSE_PLUGIN}/.mcp.json",)),
+    user_files=UserFiles(f"~/{GOOSE_PLUGIN}/hooks/hooks.json", f"~/{GOOSE_PLUGIN}/.mcp.json"),
     brief_lands="system",
     reminder_lands="turn",
     after_compaction="kept",

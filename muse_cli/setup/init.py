@@ -6,21 +6,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from muse_cli.errors import MuseError
+from muse_cli.errors import MuseError, UsageError
 from muse_cli.markdown.document import append_lines
 from muse_cli.memory.directives import EVERYONE
 from muse_cli.memory.findings import Finding
 from muse_cli.memory.l0 import fresh_l0
 from muse_cli.memory.l0_findings import judge_l0
 from muse_cli.memory.layouts.native import LESSONS
+from muse_cli.setup.finding import Found, find_other_memory
 from muse_cli.store import trust
-from muse_cli.store.config import CONFIG_FILE
+from muse_cli.store.config import CONFIG_FILE, has_setting, with_setting
 from muse_cli.store.drafts import Change, Draft, edit, edit_own_file
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import is_role_name
+from muse_cli.store.roots import NOT_ROLES, find_root
 from muse_cli.store.templates import template
-from muse_cli.store.workspace import NOT_ROLES, Workspace, find_root
+from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import Splice, splice, split_lines
 from muse_cli.text.safe import shorten
 from muse_cli.text.words import fold
@@ -44,6 +46,8 @@ class Setup(NamedTuple):
     findings: list[Finding]
     git: str  # committed, ignored, tracked (though --private was asked for), or none
     changes: tuple[Change, ...]
+    found: Sequence[Found] = ()  # memory in other layouts
+    is_team: bool = False
 
     def public(self) -> dict[str, Any]:
         return {
@@ -54,6 +58,7 @@ class Setup(NamedTuple):
             "open_items": self.open_items,
             "findings": self.findings,
             "git": self.git,
+            "sources": list(self.found),
             "changes": self.changes,
         }
 
@@ -87,7 +92,12 @@ def workspace_for_init(start: Path) -> Workspace:
 
 
 def init(
-    workspace: Workspace, roles: Sequence[str] = (), *, private: bool = False, dry_run: bool = False
+    workspace: Workspace,
+    roles: Sequence[str] = (),
+    *,
+    private: bool = False,
+    team: bool = False,
+    dry_run: bool = False,
 ) -> Setup:
     wanted = list(dict.fromkeys(map(_valid_name, roles))) or ([] if workspace.roles else ["build"])
     new = [role for role in wanted if role not in workspace.roles]
@@ -96,15 +106,27 @@ def init(
         wanted[0] if wanted and not workspace.roles else "build" if "build" in every else every[0]
     )
     git = Git(workspace)
+    if team and private:
+        raise UsageError(
+            "usage", "a team shares its memory through git", "Leave out --private or --team."
+        )
+    found = [] if workspace.config.sources else find_other_memory(workspace)
 
     def plan(draft: Draft) -> None:
         if private and workspace.checkout:  # first, so that git never sees the memory
             _exclude(workspace, draft)
-        if not os.path.lexists(workspace.locate(CONFIG_FILE)):
-            draft.adopt(CONFIG_FILE)
-            draft.write(
-                CONFIG_FILE, template("config.toml", role=json.dumps(default, ensure_ascii=False))
-            )
+        draft.adopt(CONFIG_FILE)
+        settings = draft.read(CONFIG_FILE)
+        if not draft.exists(CONFIG_FILE):
+            settings = template("config.toml", role=json.dumps(default, ensure_ascii=False))
+        if has_setting(settings, "sources"):  # an empty list is a choice too
+            found.clear()
+        if globs := [json.dumps(glob, ensure_ascii=False) for one in found for glob in one.globs]:
+            listed = "".join(f"  {glob},\n" for glob in globs)
+            settings = with_setting(settings, "sources", f"[\n{listed}]")
+        if team and not workspace.config.branch_logs:
+            settings = with_setting(settings, "branch_logs", "true")
+        draft.write(CONFIG_FILE, settings)
         for role in new:
             _write_role(draft, role, git)
 
@@ -121,12 +143,13 @@ def init(
             [],
             _git_status(workspace, git, private),
             changes,
+            found,
         )
     if workspace.memory_dir == workspace.root / "memory" and not os.path.lexists(
         workspace.memory_dir
     ):
         workspace.memory_dir.mkdir()
-    return _survey(workspace.reopened(), git, private, changes)
+    return _survey(workspace.reopened(), git, private, changes)._replace(found=found, is_team=team)
 
 
 def _survey(workspace: Workspace, git: Git, private: bool, changes: tuple[Change, ...]) -> Setup:

@@ -15,12 +15,22 @@ _GIT = {
 def setup_text(setup: Setup) -> str:
     lines = [f"Workspace: {setup.root}"]
     lines += [f"{change.action.capitalize()} {change.path}" for change in setup.changes]
+    lines += [
+        f"Found {one.what} ({count(one.files, 'file')}): {', '.join(one.globs)}"
+        for one in setup.found
+    ]
+    if setup.found:
+        lines.append(
+            "They are read where they are. To leave one out, edit `sources` in the config."
+        )
+    if setup.is_team:
+        lines.append("Each branch now writes its own log. Commit .muse/config.toml.")
     found = f"{count(setup.logs, 'log')}, {count(setup.open_items, 'open item')}"
     lines.append(
         f"Roles: {', '.join(setup.roles)}. Found {found}, {count(len(setup.findings), 'L0 fault')}."
     )
     lines += map(finding_line, setup.findings)
-    if any(finding.fix for finding in setup.findings):
+    if any(finding.code != "ahead" for finding in setup.findings):
         lines.append("Mend them with: muse l0 check --fix")
     role = shell_word(setup.default_role or setup.roles[0])
     lines += [

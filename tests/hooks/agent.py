@@ -10,7 +10,7 @@ _EVENT_NAMES = {
     "codex": ("SessionStart", "UserPromptSubmit", "PreCompact", "Stop", "SessionEnd"),
     "gemini": ("SessionStart", "BeforeAgent", "PreCompress", "AfterAgent", "SessionEnd"),
     "cursor": ("sessionStart", "beforeSubmitPrompt", "preCompact", "stop", "sessionEnd"),
-    "copilot": ("sessionStart", "userPromptSubmitted", "preCompact", "agentStop", "sessionEnd"),
+    "copilot": ("sessionStart", "userPromptTransformed", "preCompact", "agentStop", "sessionEnd"),
     "goose": ("SessionStart", "UserPromptSubmit", None, "Stop", "SessionEnd"),
 }
 _EVENTS = ("start", "prompt", "compact", "stop", "end")
@@ -21,6 +21,8 @@ class Agent:
         self.project, self.host, self.session = project, host, session
 
     def event_name(self, event):
+        if event == "edit":
+            return "preToolUse" if self.host == "copilot" else "PreToolUse"
         return _EVENT_NAMES.get(self.host, _EVENTS)[_EVENTS.index(event)]
 
     def payload(self, event, **fields):

@@ -11,7 +11,7 @@ from muse_cli.hosts.install_checks import install_findings
 from muse_cli.hosts.table import HOSTS
 from muse_cli.store.index.passages import SearchIndex
 from tests.hooks.agent import Agent
-from tests.project import MUSE, TODAY
+from tests.project import MUSE, TODAY, write_later_logs
 
 BRIEF = "Project notes for the role build"
 QUESTION = "Why does the webhook retry use exponential backoff?"
@@ -23,8 +23,10 @@ def shop(project):
     project.write(".muse/config.toml", 'default_role = "build"\n')
     project.write(
         "memory/2026-01-05.md",
-        "## [build] Webhooks\n\nThe webhook retry uses exponential backoff, as the supplier throttles bursts.\n",
+        "## [build] Webhooks\n\nThe webhook retry uses exponential backoff, or it fails: "
+        "the supplier throttles bursts.\n",
     )
+    write_later_logs(project)
     project.write("memory/2026-03-09.md", "## [build] Importer\n\nThe importer reads CSV.\n")
     return project
 
@@ -36,10 +38,12 @@ def test_a_whole_session_through_the_installed_commands(shop, host):
     assert BRIEF in agent.context("start", installed=True)
     assert "supplier throttles" in agent.context("prompt", installed=True, prompt=QUESTION)
     assert agent.context("prompt", installed=True, prompt=QUESTION) == ""
-    shop.write("importer.py", "")
+    for name in ("importer", "reader", "writer", "main"):
+        shop.write(f"{name}.py", "")
     reply = agent.fire("stop", installed=True)
-    assert "muse bye build" in reply.pop("followup_message" if host == "cursor" else "reason")
-    assert reply == {"cursor": {}, "gemini": {"decision": "deny"}}.get(host, {"decision": "block"})
+    assert "muse bye build" in json.dumps(reply)
+    forms = {"claude": ["hookSpecificOutput"], "cursor": ["followup_message"]}
+    assert list(reply) == forms.get(host, ["decision", "reason"])
     assert agent.fire("end", installed=True) is None
     assert "`importer.py`" in shop.read(TODAY)
     assert install_findings(shop.open()) == []

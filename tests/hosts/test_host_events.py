@@ -93,14 +93,15 @@ def test_only_gemini_s_transcript_shows_that_it_did_compact(shop):
         assert (BRIEF in agent.context("prompt", prompt="go on", **path)) == is_new
 
 
-def test_stop_asks_once_and_only_when_there_is_work(shop):
+def test_stop_asks_once_and_only_when_there_is_something_to_lose(shop):
     agent = Agent(shop)
     agent.fire("start")
     assert agent.fire("stop") is None
     shop.write("importer.py", "")
     assert agent.fire("stop", stop_hook_active=True) is None
     assert agent.fire("stop", status="aborted") is None
-    assert agent.fire("stop")["decision"] == "block"
+    assert [agent.fire("stop") for _ in range(2)] == [None, None]
+    assert "has written no handoff" in agent.context("stop")
     assert agent.fire("stop") is None
 
 

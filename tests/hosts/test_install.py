@@ -65,7 +65,7 @@ def test_it_merges_in_each_hosts_form(project):
     assert claude["SessionStart"][0] == OWN_HOOK and "Stop" not in claude
     assert list(json.loads(project.read(".mcp.json"))["mcpServers"]) == ["db", "muse"]
     codex = tomllib.loads(project.read(".codex/config.toml"))
-    assert codex["mcp_servers"]["muse"] == {"command": "muse", "args": ["mcp"]}
+    assert codex["mcp_servers"]["muse"] == {"command": "muse-memory", "args": ["mcp"]}
     gemini = project.read(".gemini/settings.json")
     assert '"timeout": 5000' in gemini and "matcher" not in gemini and "}, // last\r\n" in gemini
     copilot = json.loads(project.read(".github/hooks/muse.json"))
@@ -145,7 +145,9 @@ def test_the_users_own_versions_stay(project):
     settings, skill = ".claude/settings.json", ".claude/skills/muse-bye/SKILL.md"
     project.write(
         settings,
-        project.read(settings).replace("muse hook claude end", "uv run muse hook claude end"),
+        project.read(settings).replace(
+            "muse-memory hook claude end", "uv run muse hook claude end"
+        ),
     )
     project.write(skill, project.read(skill).replace("Write for", "Always write for"))
     again = project.json("install", "claude", "--mcp")
@@ -178,9 +180,9 @@ def test_doctor_finds_what_installing_again_mends(project):
     project.write(SKILL, stamped("What an older version wrote.\n", SKILL))
     project.write("AGENTS.md", "No block.\n")
     project.write(".codex/hooks.json", project.read(".codex/hooks.json").replace("PreCompact", "X"))
-    assert codes(project) == [
+    assert set(codes(project)) == {
         ("install-outdated", path) for path in (".codex/hooks.json", SKILL, "AGENTS.md")
-    ]
+    }
     project.muse("install", "codex")
     assert codes(project) == []
 

@@ -18,9 +18,10 @@ class Client:
 
     def __init__(self, project, home, model):
         self.project, self.home, self.model = project, home, model
-        self.muse_link = home / "bin/muse"
-        self.muse_link.parent.mkdir(parents=True)
-        self.muse_link.symlink_to(Path(sys.executable).with_name("muse"))
+        self.muse_links = [home / "bin/muse", home / "bin/muse-memory"]
+        (home / "bin").mkdir(parents=True)
+        for link in self.muse_links:
+            link.symlink_to(Path(sys.executable).with_name(link.name))
         (home / "bin/node").symlink_to(shutil.which("node"))
         (home / "tmp").mkdir()
         path = f"{home / 'bin'}:/usr/bin:/bin"
@@ -32,13 +33,18 @@ class Client:
         (self.home / path).parent.mkdir(parents=True, exist_ok=True)
         (self.home / path).write_text(content if isinstance(content, str) else json.dumps(content))
 
-    def say(self, prompt, *script, going_on=False):
+    def muse(self, *arguments):
+        """As this client's user, who has its scratch home and nothing else."""
+        place = {"cwd": self.project.root, "env": self.environment}
+        subprocess.run([self.muse_links[0], *arguments], check=True, capture_output=True, **place)
+
+    def say(self, prompt, *script, going_on=False, cwd="."):
         """Run one prompt to its end, and return the model's requests."""
         self.model.turns.clear()
         self.model.script[:] = script
         result = subprocess.run(
             self.command(prompt, going_on),
-            cwd=self.project.root,
+            cwd=self.project.root / cwd,
             env=self.environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -50,14 +56,70 @@ class Client:
         return list(self.model.turns)
 
 
+class Claude(Client):
+    name = "claude"
+
+    def configure(self):
+        # Nothing of muse's is allowed here: `install` must see to that.
+        self.write(
+            ".claude/settings.json",
+            {
+                "permissions": {"allow": ["Bash(echo *)", "Bash(cd *)", "Bash(sleep *)"]},
+                "enableAllProjectMcpServers": True,
+            },
+        )
+        return {
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "ANTHROPIC_API_KEY": "none",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        }
+
+    def command(self, prompt, going_on):
+        program = PACKAGES / "@anthropic-ai/claude-code-linux-x64/claude"
+        return [
+            program,
+            "--permission-mode",
+            "acceptEdits",
+            *["--continue"] * going_on,
+            "-p",
+            prompt,
+        ]
+
+    def edit(self, path):
+        return "Write", {"file_path": str(self.project.root / path), "content": "code"}
+
+
+class Copilot(Client):
+    name = "copilot"
+
+    def configure(self):
+        self.write(".copilot/config.json", {"trustedFolders": [str(self.project.root)]})
+        return {
+            "COPILOT_OFFLINE": "true",
+            "COPILOT_AUTO_UPDATE": "false",
+            "COPILOT_PROVIDER_BASE_URL": f"{self.model.url}/v1",
+            "COPILOT_MODEL": "mock",
+        }
+
+    def command(self, prompt, going_on):
+        program = PACKAGES / "@github/copilot-linux-x64/copilot"
+        return [program, "--allow-all-tools", *["--continue"] * going_on, "-p", prompt]
+
+    def edit(self, path):
+        return "create", {"path": str(self.project.root / path), "file_text": "code"}
+
+
 class Codex(Client):
     name = "codex"
+
+    def edit(self, path):
+        return "apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+code\n*** End Patch\n"
 
     def configure(self):
         self.write(
             ".codex/config.toml",
             f"""
-            model = "mock"
+            model = "gpt-5.5"
             model_provider = "mock"
             model_auto_compact_token_limit = 50000
             sandbox_mode = "workspace-write"
@@ -154,3 +216,14 @@ class OpenCode(Client):
                 yield
             finally:
                 server.kill()
+
+
+class OpenCode2(OpenCode):
+    @property
+    def program(self):
+        return next(
+            (PACKAGES.parent / "opencode2/node_modules/@opencode/cli-linux-x64/bin").iterdir()
+        )
+
+    def command(self, prompt, going_on):
+        return [self.program, "run", "--standalone", *["--continue"] * going_on, prompt]

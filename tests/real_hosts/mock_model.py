@@ -1,11 +1,12 @@
-"""A model on loopback that speaks to Codex, Gemini CLI and OpenCode, and keeps their requests."""
+"""A model on loopback that speaks to every client, and keeps their requests."""
 
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
-SUMMARY = "<state_snapshot>The user said hello.</state_snapshot>"
+# In a form that every client accepts.
+SUMMARY = "<state_snapshot>\n## Objective\nThe user said hello.\n</state_snapshot>"
 
 
 class Answer(NamedTuple):
@@ -14,6 +15,10 @@ class Answer(NamedTuple):
     command: str = ""
     context_tokens: int = 100  # a large number makes the host compact
     words: str = "ok"
+    tool: tuple = ()  # any other tool's name and arguments
+
+    def call(self, shell, arguments):
+        return self.tool or ((shell, arguments) if self.command else ())
 
 
 class MockModel(ThreadingHTTPServer):
@@ -26,7 +31,7 @@ class MockModel(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def answer(self, request):
-        is_turn = bool(request.get("tools"))
+        is_turn = bool(request.get("tools")) and "<template>" not in json.dumps(request)
         (self.turns if is_turn else self.asides).append(json.dumps(request, ensure_ascii=False))
         if not is_turn:
             return Answer(words=SUMMARY)
@@ -36,11 +41,22 @@ class MockModel(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        if "countTokens" in self.path:
-            return self.send("application/json", json.dumps({"totalTokens": 100}))
+        if "countTokens" in self.path or "count_tokens" in self.path:
+            counts = {"totalTokens": 100, "input_tokens": 100}
+            return self.send("application/json", json.dumps(counts))
         answer, call_id = self.server.answer(request), f"call{len(self.server.turns)}"
         if ":generateContent" in self.path:
             return self.send("application/json", json.dumps(_gemini(answer, call_id)[0]))
+        if "/messages" in self.path:
+            events = (
+                f"event: {one['type']}\ndata: {json.dumps(one)}\n\n"
+                for one in _messages(answer, call_id)
+            )
+            return self.send("text/event-stream", "".join(events))
+        if any(
+            one.get("function", {}).get("name") == "shell" for one in request.get("tools") or ()
+        ):
+            answer = answer._replace(tool=answer.call("shell", {"command": answer.command}))
         dialects = {"responses": _responses, "completions": _chat}
         events = dialects.get(self.path.rpartition("/")[2], _gemini)(answer, call_id)
         return self.send(
@@ -64,14 +80,21 @@ def _responses(answer, call_id):
         "role": "assistant",
         "content": [{"type": "output_text", "text": answer.words}],
     }
-    if answer.command:
-        arguments = json.dumps({"cmd": answer.command, "login": False})
+    if call := answer.call("exec_command", {"cmd": answer.command, "login": False}):
+        name, arguments = call
         item = {
             "type": "function_call",
             "call_id": call_id,
-            "name": "exec_command",
-            "arguments": arguments,
+            "name": name,
+            "arguments": json.dumps(arguments),
         }
+        if isinstance(arguments, str):
+            item = {
+                "type": "custom_tool_call",
+                "call_id": call_id,
+                "name": name,
+                "input": arguments,
+            }
     tokens = answer.context_tokens
     usage = {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}
     return [
@@ -83,9 +106,8 @@ def _responses(answer, call_id):
 
 def _chat(answer, call_id):
     delta, reason = {"content": answer.words}, "stop"
-    if answer.command:
-        arguments = json.dumps({"command": answer.command, "description": "work"})
-        function = {"name": "bash", "arguments": arguments}
+    if call := answer.call("bash", {"command": answer.command, "description": "work"}):
+        function = {"name": call[0], "arguments": json.dumps(call[1])}
         delta = {
             "tool_calls": [{"index": 0, "id": call_id, "type": "function", "function": function}]
         }
@@ -102,4 +124,31 @@ def _gemini(answer, _call_id):
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     return [
         {"candidates": [candidate], "usageMetadata": {"promptTokenCount": answer.context_tokens}}
+    ]
+
+
+def _messages(answer, call_id):
+    block, reason = {"type": "text", "text": ""}, "end_turn"
+    delta = {"type": "text_delta", "text": answer.words}
+    if call := answer.call("Bash", {"command": answer.command}):
+        block, reason = (
+            {"type": "tool_use", "id": call_id, "name": call[0], "input": {}},
+            "tool_use",
+        )
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1])}
+    usage = {"input_tokens": answer.context_tokens, "output_tokens": 1}
+    message = {
+        "id": call_id,
+        "type": "message",
+        "role": "assistant",
+        "model": "mock",
+        "content": [],
+    }
+    return [
+        {"type": "message_start", "message": {**message, "usage": usage}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage},
+        {"type": "message_stop"},
     ]
