@@ -90,3 +90,9 @@ class Project:
     def open(self):
         """The workspace, for calling an action in this process."""
         return open_workspace(self.root)
+
+
+def write_later_logs(project):
+    """A week of work, after which the brief no longer shows a plain note from January."""
+    for day in range(1, 8):
+        project.write(f"memory/2026-02-0{day}.md", f"## Day\n\nTidied up part {'abcdefgh'[day]}.\n")

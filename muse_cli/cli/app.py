@@ -13,19 +13,30 @@ from muse_cli import __version__
 from muse_cli.cli.common import FrontEnds
 from muse_cli.errors import MuseError, UsageError, nearest
 from muse_cli.output.streams import print_json, print_text, use_utf8
-from muse_cli.store.workspace import find_root
+from muse_cli.store.caller import name_command
+from muse_cli.store.roots import find_root
+from muse_cli.store.workspace import forget_project
+from muse_cli.text.safe import shell_word
 
 # Each panel of --help, with its commands and the module of `muse_cli.cli` that has them.
 COMMANDS = {
-    "A session": {"resume": "resume", "show": "resume", "bye": "bye", "l0": "l0"},
-    "Keeping memory true": {
-        "todo": "todo",
-        "directive": "directive",
-        **dict.fromkeys(("note", "remember", "archive", "doctor", "triage"), "upkeep"),
+    "Every day": {
+        "init": "setup",
+        "resume": "resume",
+        "bye": "bye",
+        "l0": "l0",
+        "note": "notes",
+        "remember": "notes",
+        "ask": "recall",
     },
-    "Recall": {"search": "recall", "ask": "recall"},
+    "Looking things up": {"search": "recall", "show": "resume", "log": "history"},
+    "Open work": {"todo": "todo", "directive": "directive"},
+    "Keeping memory true": {
+        **dict.fromkeys(("undo", "forget"), "history"),
+        **dict.fromkeys(("archive", "doctor", "triage"), "upkeep"),
+    },
     "Seeing the context": dict.fromkeys(("status", "watch", "context", "stats"), "seeing"),
-    "Setting up": {"init": "setup", "role": "setup", "allow": "setup"},
+    "Setting up": {"capture": "capture", "role": "setup", "allow": "setup"},
     "Agents and git": {
         "install": "install",
         "uninstall": "install",
@@ -34,6 +45,7 @@ COMMANDS = {
         "merge-driver": "merge",
     },
 }
+_OF_TODO = ("add", "done", "drop", "wait", "reopen", "edit", "list")
 _EPILOG = """Examples:
 
 `muse init` makes a workspace in this repository.
@@ -62,7 +74,8 @@ class _LazyGroup(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         names = self.list_commands(ctx)
         if args[0] not in names and not ctx.resilient_parsing:
-            hint = f"The nearest is `muse {nearest(args[0], names)[0]}`; `muse --help` lists all."
+            meant = f"todo {args[0]}" if args[0] in _OF_TODO else nearest(args[0], names)[0]
+            hint = f"The nearest is `muse {meant}`; `muse --help` lists all."
             raise UsageError("usage", f"there is no command {args[0]!r}", hint)
         return super().resolve_command(ctx, args)
 
@@ -77,6 +90,8 @@ def _print_version(wanted: bool) -> None:
 
 
 def _change_directory(folder: str | None) -> None:
+    if folder:
+        forget_project()
     try:
         os.chdir(folder or ".")
     except OSError as error:
@@ -109,6 +124,7 @@ def muse(
 def run(arguments: list[str], front_ends: FrontEnds) -> int:
     """Run one command, and return its exit code."""
     use_utf8()
+    name_command(" ".join(["muse", *map(shell_word, _as_utf8(arguments))]))
     try:
         try:
             command = typer.main.get_command(app)
@@ -155,7 +171,10 @@ def _explain(error: Exception) -> MuseError:
         return error
     if isinstance(error, typer.TyperException):
         command = getattr(getattr(error, "ctx", None), "command_path", "muse")
-        return UsageError("usage", error.format_message(), f"See `{command} --help`.")
+        hint = f"See `{command} --help`."
+        if "No such option" in error.format_message():
+            hint += f" Put -- before text that starts with a dash: {command} -- '--force …'"
+        return UsageError("usage", error.format_message(), hint)
     if isinstance(error, OSError):
         return MuseError("system", str(error), "Mend the cause, then run the command again.")
     hint = "This is a bug in muse. Run it again with MUSE_DEBUG=1 for the details to report."

@@ -55,7 +55,9 @@ def bye(
     ] = None,
     decision: Annotated[list[str] | None, _repeated("What was decided, and why.")] = None,
     rejected: Annotated[list[str] | None, _repeated("What not to try again.")] = None,
-    issue: Annotated[list[str] | None, _repeated("A problem or blocker.")] = None,
+    issue: Annotated[
+        list[str] | None, _repeated("A problem. It stays open until --done closes it.")
+    ] = None,
     next_steps: Annotated[
         list[str] | None,
         typer.Option("--next", metavar="TEXT", help="A next step; P0 to P3 rank it. Repeatable."),
@@ -76,7 +78,7 @@ def bye(
         ),
     ] = None,
     commit: Annotated[
-        bool, typer.Option("--commit", help="Commit the memory files that this touches.")
+        bool, typer.Option("--commit", help="Commit this session's changes to the memory.")
     ] = False,
     dry_run: DryRun = False,
     as_json: Json = False,

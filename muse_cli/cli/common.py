@@ -38,6 +38,10 @@ RoleOption = Annotated[
     str | None,
     typer.Option("--role", metavar="ROLE", help=_ROLE_HELP, autocompletion=complete_role),
 ]
+OnlyRole = Annotated[
+    str | None,
+    typer.Option("--role", metavar="ROLE", help="Only this role.", autocompletion=complete_role),
+]
 
 
 def commands() -> typer.Typer:
@@ -54,13 +58,15 @@ def here() -> Workspace:
     return open_workspace(Path.cwd())
 
 
-def terminal_progress() -> Callable[[int, int], None] | None:
+def terminal_progress(
+    title: str = "Indexing", quiet_files: int = 50
+) -> Callable[[int, int], None] | None:
     """A count of files while a cache is first built, if a person is watching."""
     if not sys.stderr.isatty():
         return None
-    from muse_cli.output.progress import IndexProgress
+    from muse_cli.output.progress import FileProgress
 
-    return IndexProgress()
+    return FileProgress(title, quiet_files)
 
 
 def pass_down(ctx: typer.Context) -> bool:

@@ -89,20 +89,41 @@ def ack(
     identity: Id, role: RoleOption = None, dry_run: DryRun = False, as_json: Json = False
 ) -> None:
     """Put a copy in the receiver's file. It still waits."""
-    _answer(identity, role, False, dry_run, as_json)
+    workspace = here()
+    answered = answer_directive(workspace, identity, role, clock.now(), done=False, dry_run=dry_run)
+    report(workspace, answered, answered_text, as_json, dry_run=dry_run)
 
 
-@directive_app.command(epilog=examples("muse directive done S7 --role qa"))
+@directive_app.command(
+    epilog=examples(
+        "muse directive done S7", 'muse directive done S7 --failed --result "Loses rows"'
+    )
+)
 def done(
-    identity: Id, role: RoleOption = None, dry_run: DryRun = False, as_json: Json = False
+    identity: Id,
+    result: Annotated[
+        str,
+        typer.Option(
+            metavar="TEXT", help="What came of it, for the sender's brief.", show_default=False
+        ),
+    ] = "",
+    failed: Annotated[
+        bool, typer.Option("--failed", help="It went wrong: open an item for the sender.")
+    ] = False,
+    role: RoleOption = None,
+    dry_run: DryRun = False,
+    as_json: Json = False,
 ) -> None:
     """Close every copy; for a directive to ALL, this role's share."""
-    _answer(identity, role, True, dry_run, as_json)
-
-
-def _answer(identity: str, role: str | None, is_done: bool, dry_run: bool, as_json: bool) -> None:
     workspace = here()
     answered = answer_directive(
-        workspace, identity, role, clock.now(), done=is_done, dry_run=dry_run
+        workspace,
+        identity,
+        role,
+        clock.now(),
+        done=True,
+        result=result,
+        failed=failed,
+        dry_run=dry_run,
     )
     report(workspace, answered, answered_text, as_json, dry_run=dry_run)

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from muse_cli.cli.common import commands, examples
-from muse_cli.hosts.table import EVENTS, HOSTS
+from muse_cli.hosts.facts import EVENTS
+from muse_cli.hosts.table import HOSTS
 
 app = commands()
 

@@ -1,5 +1,6 @@
 """`muse l0`, `muse l0 set` and `muse l0 check`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,7 +16,7 @@ from muse_cli.cli.common import (
     report,
 )
 from muse_cli.handoff.render import check_text, lines_text, rewrite_text
-from muse_cli.handoff.status_lines import check_l0, list_l0, set_l0
+from muse_cli.handoff.status_lines import check_l0, list_l0, set_l0, workspaces_to_commit
 from muse_cli.store import clock
 
 app = commands()
@@ -28,7 +29,7 @@ def l0(ctx: typer.Context, as_json: Json = False) -> None:
     """List, set or check the roles' one-line statuses."""
     if not pass_down(ctx):
         workspace = here()
-        report(workspace, list_l0(workspace), lines_text, as_json)
+        report(workspace, list_l0(workspace, clock.now()), lines_text, as_json)
 
 
 @l0_app.command(
@@ -40,12 +41,18 @@ def set_line(
     ],
     priority: Annotated[str | None, typer.Option(metavar="TEXT", help="The second field.")] = None,
     status: Annotated[str | None, typer.Option(metavar="TEXT", help="The third field.")] = None,
+    version: Annotated[
+        str | None,
+        typer.Option(metavar="V", help="The version, also a lower one. Default: the latest tag."),
+    ] = None,
     dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
-    """Write one role's line, at the latest tag."""
+    """Write one role's line."""
     workspace = here()
-    rewrite = set_l0(workspace, role, clock.now(), priority, status, dry_run=dry_run)
+    rewrite = set_l0(
+        workspace, role, clock.now(), priority, status, version=version, dry_run=dry_run
+    )
     report(workspace, rewrite, rewrite_text, as_json, dry_run=dry_run)
 
 
@@ -66,8 +73,9 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Flag lines that are stale against the latest tag, missing or too long."""
-    workspace = here()
-    result = check_l0(
-        workspace, clock.now(), only=role, staged=staged, strict=strict, fix=fix, dry_run=dry_run
-    )
-    report(workspace, result, check_text, as_json, dry_run=dry_run, failed=not result.ok)
+    now = clock.now()
+    for workspace in workspaces_to_commit(Path.cwd()) if staged else [here()]:
+        result = check_l0(
+            workspace, now, only=role, staged=staged, strict=strict, fix=fix, dry_run=dry_run
+        )
+        report(workspace, result, check_text, as_json, dry_run=dry_run, failed=not result.ok)

@@ -9,6 +9,7 @@ import typer
 
 from muse_cli.cli.common import commands, examples
 from muse_cli.errors import MuseError, UsageError
+from muse_cli.store.workspace import forget_project
 
 app = commands()
 
@@ -38,6 +39,8 @@ def mcp(
         raise UsageError(
             "usage", f"{project_root} is not a folder", "Give --project-root the project's folder."
         )
+    if project_root != ".":
+        forget_project()
     if not find_spec("mcp"):
         raise MuseError("no-mcp-sdk", "the MCP server needs the package `mcp`", _GET_SDK)
     try:

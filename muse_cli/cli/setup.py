@@ -22,15 +22,18 @@ def init(
         typer.Option(metavar="A,B", help="The roles to make. Default: build.", show_default=False),
     ] = "",
     private: Annotated[bool, typer.Option("--private", help="Keep the memory out of git.")] = False,
+    team: Annotated[
+        bool, typer.Option("--team", help="Give each branch its own log, so that merges are clean.")
+    ] = False,
     dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
-    """Make a workspace, or adopt the logs and role files that are here."""
+    """Make a workspace, and adopt the notes that are here already."""
     workspace = setup.workspace_for_init(Path.cwd())
     names = [
         name for name in roles.replace("，", ",").replace("、", ",").split(",") if name.strip()
     ]
-    result = setup.init(workspace, names, private=private, dry_run=dry_run)
+    result = setup.init(workspace, names, private=private, team=team, dry_run=dry_run)
     report(workspace, result, setup_text, as_json, dry_run=dry_run)
 
 

@@ -1,4 +1,4 @@
-"""`muse note`, `remember`, `archive`, `doctor` and `triage`."""
+"""`muse archive`, `doctor` and `triage`."""
 
 from typing import Annotated
 
@@ -7,7 +7,7 @@ import typer
 from muse_cli.cli.common import (
     DryRun,
     Json,
-    RoleOption,
+    OnlyRole,
     commands,
     complete_role,
     either_role,
@@ -18,63 +18,9 @@ from muse_cli.cli.common import (
 from muse_cli.insight.doctor.render import checkup_text
 from muse_cli.insight.triage import triage_text
 from muse_cli.store import clock
-from muse_cli.work.render import archived_text, saved_text
+from muse_cli.work.render import archived_text
 
 app = commands()
-
-Text = Annotated[str, typer.Argument(metavar="TEXT", help="The words to save.")]
-Supersedes = Annotated[
-    str | None,
-    typer.Option(metavar="ID", help="Strike through the decision or entry that this replaces."),
-]
-OnlyRole = Annotated[
-    str | None,
-    typer.Option("--role", metavar="ROLE", help="Only this role.", autocompletion=complete_role),
-]
-
-
-@app.command(
-    epilog=examples(
-        'muse note "Use the csv module" --kind decision',
-        'muse note "Use polars" --supersedes k3f9qa',
-    )
-)
-def note(
-    text: Text,
-    kind: Annotated[
-        str | None, typer.Option(metavar="KIND", help="done, decision, rejected or issue.")
-    ] = None,
-    supersedes: Supersedes = None,
-    role: RoleOption = None,
-    dry_run: DryRun = False,
-    as_json: Json = False,
-) -> None:
-    """Save something to today's log in mid-session."""
-    from muse_cli.work.notes import note
-
-    workspace = here()
-    saved = note(
-        workspace, text, clock.now(), role=role, kind=kind, supersedes=supersedes, dry_run=dry_run
-    )
-    report(workspace, saved, saved_text, as_json, dry_run=dry_run)
-
-
-@app.command(epilog=examples('muse remember "Exports from Excel start with a BOM" --kind lesson'))
-def remember(
-    text: Text,
-    kind: Annotated[str, typer.Option(metavar="KIND", help="fact, decision or lesson.")] = "fact",
-    supersedes: Supersedes = None,
-    dry_run: DryRun = False,
-    as_json: Json = False,
-) -> None:
-    """Add a lasting entry to MEMORIES.md, which every brief shows."""
-    from muse_cli.work.notes import remember
-
-    workspace = here()
-    saved = remember(
-        workspace, text, clock.now(), kind=kind, supersedes=supersedes, dry_run=dry_run
-    )
-    report(workspace, saved, saved_text, as_json, dry_run=dry_run)
 
 
 @app.command(epilog=examples("muse archive --dry-run", "muse archive --role build --received"))

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from muse_cli.insight.status import RoleStatus, Status
 from muse_cli.store.config import CONFIG_FILE, PATHS_FILE
 from muse_cli.store.index.passages import SearchIndex
-from muse_cli.store.sources import Listing, list_sources, signature
+from muse_cli.store.reading import signature
+from muse_cli.store.sources import Listing, list_sources
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.safe import count
 

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from muse_cli.brief.model import Brief, render
 from muse_cli.brief.resume import resume
 from muse_cli.errors import UsageError, nearest
+from muse_cli.hosts.facts import Host
 from muse_cli.hosts.injected_brief import BRIEF_BYTES, FRAME, loaded_constitution, role_menu
 from muse_cli.hosts.install_parts import HostParts
 from muse_cli.hosts.instruction_files import HostFile, host_files
-from muse_cli.hosts.table import BRIEF_FILE, HOSTS, Host
+from muse_cli.hosts.table import BRIEF_FILE, HOSTS
 from muse_cli.insight import context_findings as judge
 from muse_cli.insight.context_findings import Sent
 from muse_cli.insight.status import previewed_role
@@ -170,14 +171,14 @@ def _preview(
 ) -> Brief:
     if not by_hook:
         return resume(workspace, role, now, opens_session=False)
-    whole, lines = loaded_constitution(workspace, host, folder)
+    loaded = loaded_constitution(workspace, host, folder)
     return resume(
         workspace,
         role,
         now,
         max_bytes=BRIEF_BYTES,
-        loaded=whole,
-        loaded_lines=lines,
+        loaded=loaded.whole,
+        loaded_lines=loaded.lines,
         opens_session=False,
     )
 

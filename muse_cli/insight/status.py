@@ -163,7 +163,8 @@ def _role_status(
     codes = [finding.code for finding in findings if finding.path == path]
     otherwise = "fresh" if git.latest_tag and line.version else "unknown"
     counts = catalog.items.count_by_role()
-    handoff = last_handoff(catalog, role, git.branch, today.isoformat())
+    slight = catalog.logs.entries(author=role, kind="written", until=today.isoformat(), limit=1)
+    handoffs = [*slight, last_handoff(catalog, role, git.branch, today.isoformat())]
     return RoleStatus(
         role=line.role,
         path=path,
@@ -175,7 +176,7 @@ def _role_status(
         open_items=counts[role] + counts[""],
         p0_items=len(catalog.items.open(role=role, priority=0)),
         directives=len(catalog.waiting_directives(role)),
-        last_handoff=handoff.date if handoff else None,
+        last_handoff=max((one.date for one in handoffs if one), default=None),
     )
 
 

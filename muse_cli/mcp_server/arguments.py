@@ -1,5 +1,6 @@
 """Checking a call's arguments against its tool's schema, in words that let a model mend them."""
 
+import json
 from typing import Any
 
 from muse_cli.errors import UsageError, nearest
@@ -35,10 +36,21 @@ def checked_arguments(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
 def _checked(name: str, schema: Schema, value: Any) -> Any:
     kind, wanted = _TYPES[schema["type"]]
     if kind is list and isinstance(value, str):
-        value = [value]
+        value = _as_list(value)
+    if kind is int and isinstance(value, float) and value.is_integer():
+        value = int(value)
     if type(value) is not kind or (kind is list and any(type(one) is not str for one in value)):
         raise UsageError("usage", f"{name} must be {wanted}", "Nothing was changed.")
     if value not in schema.get("enum", [value]):
         hint = f"Use one of: {', '.join(schema['enum'])}."
         raise UsageError("usage", f"{name} cannot be {shorten(value, 40)!r}", hint)
     return value
+
+
+def _as_list(text: str) -> Any:
+    """Some clients send a list as its JSON. `[qa] Verify it` is one item."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return [text]
+    return value if isinstance(value, list) else [text]

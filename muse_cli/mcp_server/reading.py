@@ -1,12 +1,16 @@
 """The tools that change no Markdown."""
 
+from collections.abc import Sequence
+
 from muse_cli.brief import resume as briefs
 from muse_cli.errors import MuseError
 from muse_cli.handoff.render import lines_text
 from muse_cli.handoff.status_lines import check_l0, list_l0
+from muse_cli.history.timeline import timeline, timeline_text
 from muse_cli.mcp_server.request import Request
-from muse_cli.mcp_server.results import MOST_BYTES, with_page_note
+from muse_cli.mcp_server.results import MOST_BYTES, page_of, with_page_note
 from muse_cli.recall import show as refs
+from muse_cli.recall.advice import advice_text
 from muse_cli.recall.hits import hit_text
 from muse_cli.recall.reminders.reminder import note_brief
 from muse_cli.recall.search import DEFAULT_LIMIT, SearchResult, search
@@ -25,13 +29,13 @@ _RECENT = "2d"  # today and the two days before
 def get_status(request: Request) -> str:
     findings = check_l0(request.workspace, request.now).findings
     stale = [finding.message for finding in findings if finding.code == "stale"]
-    lines = lines_text(list_l0(request.workspace)).split("\n")
+    lines = lines_text(list_l0(request.workspace, request.now)).split("\n")
     return "\n".join([*(shorten(line, 300) for line in lines), *stale])
 
 
 def list_roles(request: Request) -> str:
     workspace = request.workspace
-    listed = list_l0(workspace)
+    listed = list_l0(workspace, request.now)
     lines = (
         f"{one.role} ({one.path}, {_size(workspace, one.path)}): "
         f"{shorten(one.text or '(no L0 line)', 300)}"
@@ -59,7 +63,9 @@ def show(request: Request, ref: str, outline: bool = False, page: int = 1) -> st
     return with_page_note(shown.text, shown.page, shown.pages)
 
 
-def search_memory(request: Request, query: str, scope: str = "all") -> str:
+def search_memory(
+    request: Request, query: str, also: Sequence[str] = (), scope: str = "all"
+) -> str:
     workspace = request.workspace
     logs = f"{workspace.relative(workspace.memory_dir)}/".removeprefix("./")
     paths = {"all": None, "recent": [logs], "longterm": [lessons_path(workspace)]}[scope]
@@ -69,6 +75,7 @@ def search_memory(request: Request, query: str, scope: str = "all") -> str:
             workspace,
             query,
             request.now,
+            also=also,
             limit=DEFAULT_LIMIT,
             budget=_SEARCH_TOKENS,
             since=_RECENT if scope == "recent" else None,
@@ -77,12 +84,22 @@ def search_memory(request: Request, query: str, scope: str = "all") -> str:
         )
 
     result = find(literal=False)
-    if not result.hits:  # the shell server's users are used to finding a part of a word
-        result = find(literal=True)
-    if not result.hits:
-        return "No hits. Try other words" + ("." if scope == "all" else ', or scope "all".')
-    more = ["There are more hits. Add words to narrow the query."] if result.more else []
-    return "\n\n".join([*map(hit_text, result.hits), *more])
+    # The shell server's users are used to finding a part of a word.
+    hits = result.hits or find(literal=True).hits
+    if not hits or result.advice.is_weak:
+        wider = "" if scope == "all" else ' Scope "all" has more.'
+        advice = advice_text(result.advice, "`also`")
+        last = f"{'Weak matches' if hits else 'No hits'}.{wider} {advice}"
+    else:
+        last = "There are more hits. Add words to narrow the query." if result.more else ""
+    return "\n\n".join(filter(None, [*map(hit_text, hits), last]))
+
+
+def log(request: Request, page: int = 1, **filters: str) -> str:
+    chosen = {name: filters.get(name) for name in ("role", "since", "path", "kind")}
+    return page_of(
+        timeline_text(timeline(request.workspace, request.now, limit=None, **chosen)), page
+    )
 
 
 def resume(request: Request, role: str | None = None) -> str:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from muse_cli import __version__
-from muse_cli.errors import MuseError, UsageError, nearest
+from muse_cli.errors import MuseError, nearest
 from muse_cli.hosts.handovers import present_id
 from muse_cli.mcp_server.arguments import checked_arguments
 from muse_cli.mcp_server.draining import draining
@@ -19,6 +19,7 @@ from muse_cli.mcp_server.request import Request
 from muse_cli.mcp_server.results import bounded
 from muse_cli.mcp_server.tools import INSTRUCTIONS, TOOLS, Tool
 from muse_cli.store import clock
+from muse_cli.store.caller import name_command
 from muse_cli.store.host_session import host_session_id
 from muse_cli.store.workspace import open_workspace
 from muse_cli.text.safe import shorten
@@ -39,6 +40,7 @@ def serve(start: Path) -> None:
 class _Session:
     def __init__(self, start: Path) -> None:
         self._start = start
+        self._started = clock.now().timestamp()
         self._resumed: dict[str, str] = {}
         # Calls run in a thread, so that a ping is answered meanwhile, but one at a time, in order.
         self._turns = anyio.Lock()
@@ -60,20 +62,28 @@ class _Session:
     async def _call_tool(
         self, _: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        if call.name not in TOOLS:
+            cause = f"there is no tool {shorten(call.name, 60)!r}"
+            raise MCPError(
+                types.INVALID_PARAMS, f"{cause}. The nearest is {nearest(call.name, TOOLS)[0]}."
+            )
         async with self._turns:
             text, failed = await anyio.to_thread.run_sync(self._answer, call)
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     def _answer(self, call: types.CallToolRequestParams) -> tuple[str, bool]:
         try:
-            tool = _tool_named(call.name)
+            tool = TOOLS[call.name]
             arguments = checked_arguments(tool, call.arguments or {})
             workspace = open_workspace(self._start)
             request = Request(
                 workspace,
                 clock.now(),
-                _host_id(call) or present_id(workspace, host_session_id()),
+                _host_id(call) or present_id(workspace, host_session_id(), self._started),
                 self._resumed,
+            )
+            name_command(
+                f"{tool.name} {next(iter(arguments.values()), '')}".strip(), request.host_id
             )
             text = tool.handler(request, **arguments)
             return bounded(text, [notice.message for notice in workspace.notices]), False
@@ -97,13 +107,6 @@ def _described(tool: Tool) -> types.Tool:
     return types.Tool(
         name=tool.name, description=tool.description, input_schema=tool.schema, annotations=hints
     )
-
-
-def _tool_named(name: str) -> Tool:
-    if name not in TOOLS:
-        hint = f"The nearest is {nearest(name, TOOLS)[0]}."
-        raise UsageError("usage", f"there is no tool {shorten(name, 60)!r}", hint)
-    return TOOLS[name]
 
 
 def _host_id(call: types.CallToolRequestParams) -> str:

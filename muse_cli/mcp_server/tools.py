@@ -88,8 +88,8 @@ _TOOLS = (
         {
             "content": _text("e.g. Retry 5 times, as the API drops 1% of calls"),
             "section": _text("The entry's title"),
-            "kind": _choice("Default: note", *writing.KINDS),
-            "supersedes": _text("Id of the decision or fact that this replaces"),
+            "kind": _choice("Default: note. lasting: content is a decision's id", *writing.KINDS),
+            "supersedes": _texts("Ids of decisions or facts that this replaces"),
             "role": _ROLE,
         },
         ("content",),
@@ -100,6 +100,7 @@ _TOOLS = (
         "Find past decisions, problems and notes. Gives ranked passages with refs for muse_show.",
         {
             "query": _text("Words, not a regex, e.g. webhook retries"),
+            "also": _texts("Add two rewordings, in the words that the note would have used"),
             "scope": _choice(
                 "recent: 3 days of logs. longterm: MEMORIES.md", "all", "recent", "longterm"
             ),
@@ -123,7 +124,7 @@ _TOOLS = (
             "done": _texts("Finished work. An item's id, e.g. k3f9qa, ticks it"),
             "decision": _texts("What was decided, and why"),
             "rejected": _texts("What not to try again"),
-            "issue": _texts("Problems and blockers"),
+            "issue": _texts("Problems. Each stays open until done"),
             "next": _texts("Next steps, e.g. P0 Handle the BOM"),
             "state": _text("Replaces the role file's current state"),
             "priority": _text("For the status line, e.g. P0=ship importer"),
@@ -146,15 +147,37 @@ _TOOLS = (
     Tool(
         "muse_todo",
         writing.todo,
-        "List open items and waiting directives, add an item, or close some.",
+        "List, add, close, reword or set aside open items; list and answer directives.",
         {
-            "action": _choice("Default: list", "list", "add", "done", "drop"),
-            "text": _text("add: e.g. P1 Handle the BOM. drop: the reason"),
-            "ids": _texts("done, drop: e.g. k3f9qa. done also takes a directive's, e.g. S7"),
+            "action": _choice(
+                "Default: list. reopen also ends a wait",
+                *("list", "add", "done", "failed", "drop", "wait", "reopen", "edit"),
+            ),
+            "text": _text(
+                "add, edit: e.g. P1 Handle the BOM. drop: why. wait: on what id or words. "
+                "done, failed: a directive's result"
+            ),
+            "ids": _texts("e.g. k3f9qa, or a directive's, e.g. S7"),
+            "until": _text("wait: e.g. 2026-04-01"),
+            "to": _text("edit: the new role"),
             "all": {"type": "boolean", "description": "list: every role and age"},
             "role": _ROLE,
             "page": _PAGE,
         },
     ),
+    Tool(
+        "muse_log",
+        reading.log,
+        "Past entries, newest first; with kind, all that stands of that kind.",
+        {
+            "kind": _text("decision, rejected or issue"),
+            "since": _text("e.g. 7d"),
+            "path": _text("A file that the work touched"),
+            "role": _text("Default: all"),
+            "page": _PAGE,
+        },
+        reads_only=True,
+    ),
+    Tool("muse_undo", writing.undo, "Take back your last write.", {}),
 )
 TOOLS = {tool.name: tool for tool in _TOOLS}

@@ -6,6 +6,7 @@ from muse_cli.errors import UsageError
 from muse_cli.handoff import bye as handoffs
 from muse_cli.handoff.fields import Handoff
 from muse_cli.handoff.render import closed_session_text
+from muse_cli.history import undo as undoing
 from muse_cli.mcp_server.request import Request
 from muse_cli.mcp_server.results import page_of
 from muse_cli.memory.directives import STRATEGY
@@ -14,10 +15,14 @@ from muse_cli.text.words import fold
 from muse_cli.work import directives
 from muse_cli.work import render as upkeep
 from muse_cli.work.notes import NOTE_KINDS, note, remember
-from muse_cli.work.todo import add_todo, close_todo, list_todo
+from muse_cli.work.todo import list_todo
+from muse_cli.work.todo_changing import edit_todo, wait_todo
+from muse_cli.work.todo_closing import close_todo
+from muse_cli.work.todo_opening import add_todo, reopen_todo
 
 _LASTING_KINDS = ("fact", "lesson")
-KINDS = ("note", *NOTE_KINDS, *_LASTING_KINDS)
+_MAKE_LAST = "lasting"
+KINDS = ("note", *NOTE_KINDS, *_LASTING_KINDS, _MAKE_LAST)
 
 
 def send_directive(
@@ -52,10 +57,14 @@ def write_memory(
     content: str,
     section: str | None = None,
     kind: str | None = None,
-    supersedes: str | None = None,
+    supersedes: Sequence[str] = (),
     role: str | None = None,
 ) -> str:
     workspace, now = request.workspace, request.now
+    if kind == _MAKE_LAST:
+        return upkeep.saved_text(
+            remember(workspace, None, now, source=content, supersedes=supersedes)
+        )
     if kind in _LASTING_KINDS:
         return upkeep.saved_text(
             remember(workspace, content, now, kind=kind, supersedes=supersedes)
@@ -92,6 +101,8 @@ def todo(
     action: str | None = None,
     text: str = "",
     ids: Sequence[str] = (),
+    until: str | None = None,
+    to: str | None = None,
     all: bool = False,
     role: str | None = None,
     page: int = 1,
@@ -101,9 +112,24 @@ def todo(
     if action == "add":
         chosen = request.role(role, writing=True)
         return upkeep.added_text(add_todo(request.workspace, text, chosen, request.now))
-    if action in ("done", "drop"):
-        return _close(request, ids, role, drop=action == "drop", reason=text)
-    return page_of(_open_work(request, role, everything=all), page)
+    if action in ("done", "failed", "drop"):
+        return _close(request, action, ids, role, text)
+    if action in (None, "list"):
+        return page_of(_open_work(request, role, everything=all), page)
+    workspace, now = request.workspace, request.now
+    if action == "reopen":
+        return upkeep.changed_text(reopen_todo(workspace, ids, now, role=role))
+    if len(ids) != 1:
+        raise UsageError("usage", f"{action} takes one id", "Nothing was changed.")
+    if action == "wait":
+        changed = wait_todo(workspace, ids[0], now, on=text or None, until=until, role=role)
+    else:
+        changed = edit_todo(workspace, ids[0], now, text=text or None, to=to, role=role)
+    return upkeep.changed_text(changed)
+
+
+def undo(request: Request) -> str:
+    return undoing.undone_text(undoing.undo(request.workspace))
 
 
 def _open_work(request: Request, role: str | None, *, everything: bool) -> str:
@@ -119,18 +145,23 @@ def _open_work(request: Request, role: str | None, *, everything: bool) -> str:
     return f"Directives waiting:\n{lines}\n\nOpen items:\n{items}"
 
 
-def _close(request: Request, ids: Sequence[str], role: str | None, drop: bool, reason: str) -> str:
-    workspace, now = request.workspace, request.now
+def _close(request: Request, action: str, ids: Sequence[str], role: str | None, text: str) -> str:
+    workspace, now, drop = request.workspace, request.now, action == "drop"
     every = directives.list_directives(workspace, None, now, everything=True).directives
     named = [one for one in ids if any(assignment.directive.is_called(one) for assignment in every)]
+    if not named and action == "failed":
+        raise UsageError(
+            "usage", "only a directive can fail", "For an item, use drop with a reason."
+        )
     if not named:
         return upkeep.closed_text(
-            close_todo(workspace, ids, now, role=role, drop=drop, reason=reason)
+            close_todo(workspace, ids, now, role=role, drop=drop, reason=text)
         )
     if drop or len(ids) > 1:  # each directive is an edit of its own, so a failure would be partial
         hint = f'Nothing was changed. Close it alone: action "done", ids ["{named[0]}"].'
         raise UsageError("usage", f"{named[0]} is a directive", hint)
     chosen = request.role(role, writing=True) if role or request.has_role else None
-    return upkeep.answered_text(
-        directives.answer_directive(workspace, named[0], chosen, now, done=True)
+    answered = directives.answer_directive(
+        workspace, named[0], chosen, now, done=True, result=text, failed=action == "failed"
     )
+    return upkeep.answered_text(answered)

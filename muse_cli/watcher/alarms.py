@@ -13,8 +13,9 @@ from watchdog.observers.polling import PollingObserver
 
 from muse_cli.errors import MuseError
 from muse_cli.memory.layouts.native import CONSTITUTION, ROLE_ARCHIVE
+from muse_cli.store.roots import git_folders
 from muse_cli.store.sources import Listing
-from muse_cli.store.workspace import MARKDOWN, Workspace, git_folders
+from muse_cli.store.workspace import MARKDOWN, Workspace
 
 # Opening and closing a file are events too, and muse's own reads would wake it for ever.
 _CHANGES: list[type[events.FileSystemEvent]] = [

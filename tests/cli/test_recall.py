@@ -31,6 +31,7 @@ def test_json(project):
         "line": 1,
         "end_line": 1,
         "text": "- zebra",
+        "changed_since": [],
         "date": "2026-03-10",
         "layer": "L2",
         "heading": None,

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import anyio
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 
 from tests.hooks import agent as hooks
 from tests.project import MUSE, TODAY
@@ -62,10 +62,11 @@ def connect():
         yield start
 
 
-def test_ten_tools_have_full_schemas_within_their_budget(project, connect):
+def test_the_tools_have_full_schemas_within_their_budget(project, connect):
     agent = connect(project.root)
     tools = {tool.name: tool for tool in agent.portal.call(agent.client.list_tools).tools}
-    assert tools.keys() == {*LEGACY, "muse_resume", "muse_bye", "muse_show", "muse_todo"}
+    newer = {f"muse_{name}" for name in ("resume", "bye", "show", "todo", "log", "undo")}
+    assert tools.keys() == {*LEGACY, *newer}
     for name, arguments in LEGACY.items():
         schema = tools[name].input_schema
         assert set(schema.get("required", ())) <= set(arguments) <= schema["properties"].keys()
@@ -73,7 +74,7 @@ def test_ten_tools_have_full_schemas_within_their_budget(project, connect):
     assert all(field["type"] and field["description"] for field in fields)
     listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.values()]
     sent = json.dumps(listed, separators=(",", ":")) + agent.client.instructions
-    assert count_tokens(sent) <= 1500
+    assert count_tokens(sent) <= 2000
 
 
 def test_the_shell_servers_calls_work_unchanged(project, connect, tmp_path):
@@ -176,7 +177,9 @@ def test_mistakes_are_tool_errors_that_change_nothing(project, connect, tmp_path
     assert "empty" in agent.refused("write_memory", content="  ")
     assert "action is missing" in agent.refused("todo", text="Ship")
     assert "no item" in agent.refused("todo", action="done", ids=["zzzzzz"])
-    assert "muse_show" in agent.refused("shw")
+    with pytest.raises(MCPError, match="muse_show") as unknown:
+        agent("shw")
+    assert unknown.value.error.code == -32602
     assert project.snapshot() == before
     assert "No open items" in agent("todo", role=None, text="", action="list")
 

@@ -31,6 +31,6 @@ def test_a_change_of_the_code_refills_the_cache(project, published):
     project.write(TODAY, "## Backlog\n- Feed the zebra\n")
     time.sleep(0.05)
     assert open_items() == 1
-    (reader,) = published.root.rglob("headings.py")
+    (reader,) = published.root.rglob("topic_words.py")
     reader.write_text(reader.read_text("utf-8").replace("backlog", "backlogs"), "utf-8")
     assert open_items() == 0

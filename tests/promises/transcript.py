@@ -18,6 +18,6 @@ def replay(project, transcript):
         for command in commands
     )
     printed = project.run(["bash", "-c", _SETUP + script], TZ="UTC").stdout
-    printed = re.sub(r"(<!-- muse:\w+) \w{12} -->", r"\1 MARK -->", printed)  # it has the time
+    printed = re.sub(r"(<!-- muse:\w+) \w{12}", r"\1 MARK", printed)  # it has the time
     outputs = printed.replace(str(project.root), "/shop").split(f"{_STEP}\n")[1:]
     return opening + "".join(map(str.__add__, commands, outputs))

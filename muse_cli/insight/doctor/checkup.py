@@ -7,6 +7,7 @@ from muse_cli.hosts.install_checks import install_findings
 from muse_cli.insight.doctor import file_checks, path_checks, work_checks
 from muse_cli.memory.findings import Finding
 from muse_cli.memory.l0_findings import judge_l0
+from muse_cli.setup.git_hooks import lost_check
 from muse_cli.store.drafts import Change, Draft, edit
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
@@ -49,6 +50,8 @@ def doctor(
             *work_checks.unmarked_checklists(catalog),
             *path_checks.gone_paths(catalog, git, texts, now),
             *install_findings(workspace),
+            *lost_check(workspace),
+            *path_checks.unused_tags(workspace, git),
         ]
     findings += file_checks.from_notices(workspace)
     findings = [one._replace(message=mask_secrets(one.message)[0]) for one in findings]
@@ -59,7 +62,7 @@ def doctor(
 def _mask_secrets(workspace: Workspace, dry_run: bool) -> tuple[Change, ...]:
     def plan(draft: Draft) -> None:
         for path, text in file_checks.read_all(workspace).items():
-            if mask_secrets(text)[1]:
+            if mask_secrets(text)[1] and not workspace.source(path).is_foreign:
                 draft.write(path, mask_secrets(draft.read(path))[0])
 
-    return edit(workspace, plan, dry_run=dry_run)[1]
+    return edit(workspace, plan, dry_run=dry_run, purges=True)[1]

@@ -35,7 +35,7 @@ def read_all(workspace: Workspace) -> dict[str, str]:
 def damage(texts: dict[str, str]) -> Iterator[Finding]:
     for path, text in texts.items():
         for line in secret_lines(text):
-            message = "a token-shaped secret stands here; rotate it, as git may have it too"
+            message = "a secret stands here; rotate it, as git may have it too"
             yield Finding("secret", "error", path, line, message, "muse doctor --mask-secrets")
         if "<<<<<<<" in text and (line := conflict_line(text, parse(text))):
             fix = f"git mergetool -- {shell_word(path)}"

@@ -1,4 +1,4 @@
-"""Paths that the memory still names, though git has seen them go."""
+"""Checks against git: paths that the memory names though they have gone, and unread tags."""
 
 import os
 import re
@@ -8,11 +8,14 @@ from datetime import datetime
 from muse_cli.errors import MuseError
 from muse_cli.memory.findings import Finding
 from muse_cli.memory.memory_file import MemoryFile
+from muse_cli.store.config import CONFIG_FILE
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.repository import paths_ever_tracked
+from muse_cli.store.workspace import Workspace
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import shell_word
+from muse_cli.text.versions import latest_tag, version_tags
 from muse_cli.work.agenda import recent_days
 
 _PATH = lazy(r"(?a)(?<![\w./:@-])[\w.-]{1,200}+(?:/[\w.@-]{1,200}+){0,20}|(?<=`)[^`\s]{3,200}(?=`)")
@@ -20,6 +23,10 @@ _KNOWS_IT_WENT = lazy(
     r"(?i)\b(?:delet|remov|renam|mov|dropp?|retir|replac|merg)(?:e"
     r"|ed|es|ing|al)?\b|\b(?:gone|formerly|no longer)\b"
     r"|删除|移除|重命名|迁移|移动|改名|削除|삭제|удал"
+)
+# On another machine, or at least outside the repository.
+_ELSEWHERE = lazy(
+    r"(?<![\w./-])(?:[\w.@-]{1,100}:|~|\$\{?\w{1,40}\}?)?[/\\][^\s`]*|(?<!\S)[\w.@-]{1,100}:\S+/\S*"
 )
 _MOST_CANDIDATES = 2000
 
@@ -68,6 +75,14 @@ def gone_paths(
             )
 
 
+def unused_tags(workspace: Workspace, git: Git) -> Iterator[Finding]:
+    tag = None if git.latest_tag else latest_tag(version_tags(git.tag_names, prefixed=True))
+    if tag and not workspace.config.tag_pattern:
+        message = f"every version tag has a prefix, as {tag.name} does, so L0 is never checked"
+        fix = f'Set tag_pattern = "{tag.name.removesuffix(tag.version.text)}*" in {CONFIG_FILE}'
+        yield Finding("tag-pattern", "warning", CONFIG_FILE, 1, message, fix)
+
+
 def _named_paths(file: MemoryFile) -> Iterator[tuple[int, str]]:
     """Finished work and git's own record may name what has gone since, and be right."""
     for block, context, *_ in file.spans:
@@ -78,7 +93,7 @@ def _named_paths(file: MemoryFile) -> Iterator[tuple[int, str]]:
             or _KNOWS_IT_WENT.search(_PATH.sub(_words_only, block.text))
         ):
             continue
-        for found in _PATH.findall(block.text):
+        for found in _PATH.findall(_ELSEWHERE.sub(" ", block.text)):
             name = found.rstrip("./").removeprefix("./").partition(":")[0]
             if (
                 ("/" in name or "." in name[1:])

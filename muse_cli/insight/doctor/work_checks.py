@@ -12,22 +12,22 @@ from muse_cli.memory.source import SourceKind
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.text.safe import shell_word, shorten
 from muse_cli.work.archive import carried_path
+from muse_cli.work.tidying import IDLE_DAYS
 from muse_cli.work.todo import idle_items
-
-IDLE_DAYS = 30
 
 
 def disagreeing_items(catalog: Catalog) -> Iterator[Finding]:
     """Logs that differ among themselves are history. A role file that differs is a fault."""
     in_files = (one for one in catalog.items.mentions(in_role_file=True) if not one.checklist)
-    for key, role in dict.fromkeys((one.key, one.role) for one in in_files):
-        copies = [one for one in catalog.items.mentions(key=key, role=role) if not one.checklist]
+    keys = dict.fromkeys(one.key for one in in_files)
+    for thread in (thread for key in keys for thread in catalog.items.threads(key)):
+        copies = [one for one in thread.copies if not (one.checklist or one.is_pending)]
         filed = [one for one in copies if one.in_role_file]
         logged = [one for one in copies if not one.in_role_file]
         opened = [one for one in filed + logged[-1:] if one.is_open]
         closed = [one for one in filed + logged[-1:] if not one.is_open]
-        if opened and closed:
-            yield _disagreement(opened[0], closed[0], filed[0].id)
+        if filed and opened and closed:
+            yield _disagreement(opened[0], closed[0], thread.id)
 
 
 def ticked_in_the_archive(catalog: Catalog, texts: Mapping[str, str]) -> Iterator[Finding]:
