@@ -37,6 +37,9 @@ class Terminal:
     def output(self):
         return self._data.decode(errors="replace").replace("\r\n", "\n")
 
+    def type(self, keys):
+        os.write(self._screen, keys.encode())
+
     def read_until(self, text):
         while text not in without_escapes(self.output):
             assert self._read(), self.output

@@ -75,12 +75,13 @@ def pad(text: str, room: int) -> str:
 
 
 def wrap(text: str, room: int, most: int = 1000) -> list[str]:
-    """Lines broken at a space where one is near. Line number `most` is cut short."""
+    """Lines broken between words. Line number `most` is cut short."""
     lines: list[str] = []
     while cells(text) > room and len(lines) < most - 1:
         end = max(_fitting(text, room), 1)
         space = text.rfind(" ", 0, end + 1)
-        end = space if space > end // 2 else end
+        is_unspaced = cells(text[end - 1 : end]) > 1  # such scripts break anywhere
+        end = space if space > (end // 2 if is_unspaced else 0) else end
         lines.append(text[:end].rstrip())
         text = text[end:].lstrip()
     return [*lines, clip(text, room)]

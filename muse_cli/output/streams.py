@@ -2,12 +2,17 @@
 
 import io
 import json
+import re
 import sys
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from muse_cli.text.safe import printable
 
+if TYPE_CHECKING:
+    from rich.text import Text
+
 SCHEMA = 1
+_CLOSING_COMMAND = r"(?:^|(?<=: ))(?:muse|git) [a-z](?:(?!, muse |: muse ).)*$"
 
 # Styles go on by pattern, after the text is final, so users' text is never read as markup.
 _STYLES = (
@@ -36,13 +41,30 @@ def print_text(text: str, stream: TextIO | None = None, *, is_diff: bool = False
     if not stream.isatty():
         stream.write(text + "\n")
         return
-    from rich.console import Console
     from rich.text import Text
 
     styled = Text(text)
     for pattern, style in _DIFF_STYLES if is_diff else _STYLES:
         styled.highlight_regex(pattern, style)
-    Console(file=stream, highlight=False).print(styled, soft_wrap=True)
+    print_styled(styled, stream, wraps=not is_diff)
+
+
+def print_styled(text: "Text", stream: TextIO, *, wraps: bool = True) -> None:
+    """Lines break between words. A command stays on one line, so that it can be copied."""
+    from rich.console import Console
+
+    console = Console(file=stream, highlight=False)
+    with console:  # one write
+        for line in text.split("\n", allow_blank=True):
+            if not wraps or line.cell_len <= console.width:
+                console.print(line, soft_wrap=True)
+                continue
+            command = re.search(_CLOSING_COMMAND, line.plain)
+            prose, rest = line.divide([command.start() if command else len(line)])
+            if prose.plain.strip():
+                console.print(prose)
+            if rest:
+                console.print(rest, soft_wrap=True)
 
 
 def to_json(value: Any) -> Any:

@@ -1,8 +1,10 @@
-"""Search on a terminal: highlighted matches, and progress while the index is built."""
+"""Search on a terminal: highlighted matches."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 
+from muse_cli.output.streams import print_styled
 from muse_cli.recall.hits import Hit, hit_label, hit_text
 from muse_cli.text.safe import printable
 from muse_cli.text.search_terms import index_terms
@@ -12,7 +14,6 @@ _WORD = r"[0-9A-Za-z_\u00c0-\u0dff]+(?:[.-]\d+)*(?:\+\+|#)?"
 
 def print_highlighted(text: str, hits: Sequence[Hit], needles: Sequence[str], exact: str) -> None:
     """`text` is the plain rendering. Styles go on by position, so it is never read as markup."""
-    from rich.console import Console
     from rich.text import Text
 
     text = printable(text)
@@ -28,7 +29,7 @@ def print_highlighted(text: str, hits: Sequence[Hit], needles: Sequence[str], ex
         styled.stylize("not dim cyan", start, start + len(label.partition(" · ")[0]))
         for first, end in matched_spans(text[body:position], needles, exact):
             styled.stylize("bold red", body + first, body + end)
-    Console(highlight=False).print(styled, soft_wrap=True)
+    print_styled(styled, sys.stdout)
 
 
 def matched_spans(text: str, needles: Sequence[str], exact: str) -> Iterator[tuple[int, int]]:

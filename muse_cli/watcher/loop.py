@@ -22,6 +22,7 @@ from muse_cli.store import clock
 from muse_cli.store.workspace import Workspace, open_workspace
 from muse_cli.text.safe import count
 from muse_cli.watcher.alarms import Alarms, folders_of, only_entry
+from muse_cli.watcher.keys import quitting_on_q
 from muse_cli.watcher.views import View, choose_view
 
 _QUIET_SECONDS = 0.06  # an editor's save is several events, with the file missing between them
@@ -37,6 +38,7 @@ def watch(start: Path, as_json: bool) -> None:
     calls: SimpleQueue[str] = SimpleQueue()  # the one queue that a signal handler may use
     with (
         _signals_to(calls),
+        quitting_on_q(lambda: calls.put("stop")),
         closing(Alarms(lambda: calls.put("change"))) as alarms,
         closing(choose_view(as_json)) as view,
     ):

@@ -70,7 +70,7 @@ class ScreenView(View):
             lines = paragraph(self._error, size, "red")
         lines = [*lines[: max(size.rows - 3, 1)], []]
         lines += list(self._recent)[-max(size.rows - len(lines) - 1, 1) :]
-        lines.append([Span("Ctrl-C stops.", "dim")])
+        lines.append([Span("q or Ctrl-C stops.", "dim")])
         with self._console:  # one write, so that the screen does not flicker
             self._console.clear()
             self._console.print(styled(lines, size), soft_wrap=True, end="")
