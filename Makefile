@@ -48,8 +48,9 @@ faults: $(READY)  ## Every fault at every write step of every writing command, a
 	ALL_FAULTS=1 $(BIN)/pytest -q -n auto tests/safety
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 
-fuzz: $(READY)  ## Random Markdown against the parsers and edits, and a hunt for quadratic time
+fuzz: $(READY)  ## Random Markdown against the parsers and edits, and many lives of two clones
 	$(BIN)/python -m tests.memory.fuzz $(ARGS)
+	CLONE_SEEDS=40 $(BIN)/pytest -q -n auto tests/merge/test_two_clones.py
 
 transcripts: $(READY)  ## Rewrite the golden transcripts; then read their diff
 	REWRITE_TRANSCRIPTS=1 $(BIN)/pytest -q tests/promises/test_transcripts.py

@@ -14,6 +14,7 @@ from muse_cli.store.workspace import open_workspace
 NOW = "2026-03-10T14:05"
 TODAY = "memory/2026-03-10.md"
 MUSE = [sys.executable, "-m", "muse_cli"]
+YESTERDAY = "memory/2026-03-09.md"
 CHECKOUT = Path(__file__).parent.parent
 HAS_GIT = bool(shutil.which("git"))
 
@@ -77,6 +78,21 @@ class Project:
 
     def json(self, *arguments, **options):
         return json.loads(self.muse(*arguments, "--json", **options).stdout)
+
+    def items(self, **options):
+        """Every open item, by its words."""
+        return {one["text"]: one for one in self.json("todo", "--all", **options)["items"]}
+
+    def brief(self, role="build", *arguments, **options):
+        return self.muse("resume", role, *arguments, **options).stdout
+
+    def codes(self):
+        """Of what `doctor` finds."""
+        return [one["code"] for one in self.json("doctor", code=None)["findings"]]
+
+    def clone(self, name, *options):
+        self.git("clone", "-q", *options, self.root.as_uri(), str(self.root.with_name(name)))
+        return Project(self.root.with_name(name))
 
     def git(self, *arguments, **options):
         if not HAS_GIT:

@@ -90,12 +90,16 @@ def _read_past(catalog: Catalog, role: str, branch: str, today: str, merged: Seq
 
 def _beside(catalog: Catalog, handoff: Entry, branches: Sequence[object]) -> list[Entry]:
     """Agents that work side by side each write one, and the last to finish is not the only."""
-    same_day = catalog.logs.entries(
-        author=handoff.role, kind="written", since=handoff.date, limit=_MOST_ENTRIES
-    )
+    same_day = catalog.logs.entries(author=handoff.role, since=handoff.date, limit=_MOST_ENTRIES)
     is_team = catalog.workspace.config.branch_logs
-    earlier = (one for one in same_day if one.is_by_muse and one.order < handoff.order)
-    return [one for one in earlier if is_team or one.branch in branches][:_MOST_BESIDE]
+    earlier = [one for one in same_day if one.is_by_muse and one.order < handoff.order]
+    written = (
+        one for one in earlier if one.kind == "written" and (is_team or one.branch in branches)
+    )
+    # A teammate's handoff knows nothing of the notes in another log.
+    noted = (one for one in earlier if is_team and one.path != handoff.path)
+    noted = (one for one in noted if one.kind == "note" and not one.is_pending)
+    return [*written, *noted][:_MOST_BESIDE]
 
 
 def _other_roles(catalog: Catalog, role: str, today: str) -> list[str]:

@@ -22,20 +22,20 @@ def start_here(
     others = [item for item in sure if item.priority != 0]
     others.sort(key=lambda item: _turn(item, material.handoff_steps))
     doubtful = [item for item in ready if item.priority == 0 and item.is_doubtful]
+    asked = [(one.directive.id, one.directive.title) for one in directives[:_MOST_STEPS]]
     pressing = [
         *(_step(item, material.role) for item in urgent[:_MOST_STEPS]),
-        *((one.directive.id, one.directive.title) for one in directives[:_MOST_STEPS]),
+        *asked,
         *(_step(item, material.role) for item in (others + doubtful)[:_MOST_STEPS]),
     ]
     if not pressing:
         return _nothing_to_start(material)
-    if (
-        urgent and urgent[0].kind == Kind.ISSUE and urgent[0].footing == Footing.KEPT
-    ):  # it may well forbid the other steps
-        alarms = sum(item.kind == Kind.ISSUE for item in urgent)
-        return _numbered(
-            "Start here; other work may be blocked by this:", pressing[:alarms], limits
-        )
+    alarms = [one for one in urgent if one.kind == Kind.ISSUE and one.footing == Footing.KEPT]
+    if alarms:  # they may well forbid the other steps
+        steps = [_step(one, material.role) for one in alarms]
+        if all(one.role == material.role for one in alarms):  # a directive may answer them
+            steps += asked
+        return _numbered("Start here; other work may be blocked by this:", steps, limits)
     return _numbered("Start here:", pressing, limits)
 
 

@@ -108,10 +108,10 @@ class Closing:
         text = self.with_state(draft.read(path))[0]
         state_replaced = text != draft.read(path)
         draft.write(path, write_l0(text, words) if words else text)
-        others = [item for item in self.ticked if item.role not in (self.role, "")]
         handed = [(self.owner_of(one), "issue", one) for one in self.handoff.issue]
-        handed = [one for one in handed if one[0] != self.role]
-        refresh_status_lines(self.catalog, draft, self.now, others, opened=handed)
+        refresh_status_lines(
+            self.catalog, draft, self.now, self.ticked, opened=handed, but_for=self.role
+        )
         tokens = estimate_tokens(draft.read(path))
         return closed._replace(
             l0_before=before.text if before else None,

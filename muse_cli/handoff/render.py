@@ -75,6 +75,8 @@ def check_text(check: "Check") -> str:
     )
     warnings = f", {count(len(check.findings), 'warning')}" if check.findings else ""
     if check.ok:
+        ahead = (one.fix for one in check.findings if one.code == "ahead")
+        lines += [f"If that version is a mistake: {fix}" for fix in ahead]
         lines.append(f"L0 ok{warnings}: {tag}.")
     elif check.remedies:
         lines += ["To mend it:", *(f"  {remedy}" for remedy in check.remedies)]

@@ -23,6 +23,7 @@ SECTION_TITLES = {
 # What an entry holds for the role file, while that cannot be changed.
 STATE_TITLE = "📌 Current state"
 L0_TITLE = "🏷️ For the L0 line"
+TO_DO_TITLE = "To do"  # of a whole entry
 GIT_TITLE = "🔀 Git"
 # What stands under these is history, so it must never read as open work.
 KEPT_TITLE = "🗄️ Replaced text <!-- muse:ignore -->"

@@ -11,7 +11,8 @@ from datetime import datetime
 
 from muse_cli.errors import MuseError
 from muse_cli.memory.entries import Entry
-from muse_cli.memory.item_edits import close_items, reopen_items
+from muse_cli.memory.entry_format import TO_DO_TITLE
+from muse_cli.memory.item_edits import add_to_do, close_items, reopen_items
 from muse_cli.memory.item_states import open_item
 from muse_cli.memory.l0 import L0, fresh_l0, write_l0
 from muse_cli.memory.pending import Pending, read_pending, without_flags
@@ -19,6 +20,7 @@ from muse_cli.memory.state import replace_state
 from muse_cli.store.drafts import Draft
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
+from muse_cli.text.lines import split_lines
 from muse_cli.work.closing import edit_copies
 from muse_cli.work.l0_refresh import refresh_l0
 from muse_cli.work.outlook import work_after
@@ -77,6 +79,8 @@ def catch_up(catalog: Catalog, draft: Draft, now: datetime) -> None:
         keep_in_log(workspace, draft, now, role, kept_l0_lines(lost) + old_state)
         draft.write(path, write_l0(text, words))
     _agree_on_items(catalog, draft)
+    for entry in (one for one in reversed(entries) if one.title == f"{TO_DO_TITLE} ({one.time})"):
+        _file_items_of(entry, catalog, draft)
     for path in sorted({one.path for one in entries}):
         draft.write(path, without_flags(draft.read(path)))
 
@@ -97,3 +101,12 @@ def _agree_on_items(catalog: Catalog, draft: Draft) -> None:
                 unticks.append(filed[-1])
     edit_copies(draft, ticks, close_items)
     edit_copies(draft, unticks, reopen_items)
+
+
+def _file_items_of(entry: Entry, catalog: Catalog, draft: Draft) -> None:
+    """Their lines go as they are, with any id or wait."""
+    for item in catalog.items.open(mentioned_in=entry):
+        path = catalog.workspace.roles.get(item.role)
+        if path and all(one.key != item.key for one in draft.memory_file(path).mentions):
+            line = split_lines(draft.read(item.path))[item.line - 1]
+            draft.write(path, add_to_do(draft.read(path), [line]))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.markdown.document import append_lines
+from muse_cli.memory.entries import KEPT_MARK
 from muse_cli.memory.entry_format import SECTION_TITLES, Marker, Section, written_sections
 from muse_cli.memory.escaping import list_text, prose_lines
 from muse_cli.memory.headings import role_tag
@@ -107,7 +108,8 @@ def _earlier_try(
     """A retry has nothing written in between, and finds its words as it left them."""
     for path, log in day_texts(workspace, draft, now.date().isoformat()):
         before, found, after = log.rpartition(f"<!-- muse:note {mark}")
-        if found and not any(sign in after for sign in ("\n## ", "- [x]", "~~ (superseded")):
+        later_entries = after.count("\n## ") - after.count(f"<!-- muse:auto {KEPT_MARK}")
+        if found and not (later_entries or "- [x]" in after or "~~ (superseded" in after):
             return path, len(split_lines(before))
     return None
 

@@ -74,20 +74,28 @@ def refresh_status_lines(
     gone: Sequence[Item],
     *,
     opened: Sequence[tuple[str, str, str]] = (),
+    but_for: str = "",
 ) -> None:
     """Each L0 line that names what is `gone`, or whose issues change. `opened` has each new
     item's role, kind and text. A team's lines catch up later.
     """
     workspace, today = catalog.workspace, now.date().isoformat()
-    for role, path in () if workspace.config.branch_logs else workspace.roles.items():
+    if workspace.config.branch_logs:
+        return
+    ids = {item.id for item in gone if not item.is_waiting}
+    freed = {one.role for one in catalog.items.open(has_wait=True) if one.wait.named_id in ids}
+    for role, path in workspace.roles.items():
         own = [item for item in gone if item.role in (role, "")]
         new = [(kind, text) for owner, kind, text in opened if owner == role]
-        l0 = read_l0(draft.read(path)) if (own or new) and path in catalog.summaries else None
+        is_touched = (own or new or role in freed) and role != but_for and path in catalog.summaries
+        l0 = read_l0(draft.read(path)) if is_touched else None
         kinds = [kind for kind, _ in new] + [one.kind for one in own if one.footing == Footing.KEPT]
-        if l0 and (Kind.ISSUE in kinds or names_any(l0.text, [item.text for item in own])):
+        has_news = role in freed or Kind.ISSUE in kinds
+        if l0 and (has_news or names_any(l0.text, [item.text for item in own])):
             steps = [text for kind, text in new if kind != Kind.ISSUE]
             issues = [text for kind, text in new if kind == Kind.ISSUE]
-            work = work_after(catalog, role, today, gone=own, steps=steps, issues=issues)
+            ended = gone if role in freed else own
+            work = work_after(catalog, role, today, gone=ended, steps=steps, issues=issues)
             words, kept = refresh_l0(l0.text, None, None, None, work)
             keep_in_log(workspace, draft, now, role, kept_l0_lines(kept))
             draft.write(path, write_l0(draft.read(path), words))

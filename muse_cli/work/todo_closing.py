@@ -4,19 +4,22 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from muse_cli.errors import UsageError
+from muse_cli.memory.entry_format import Marker, written_sections
 from muse_cli.memory.item_edits import ignore_around
 from muse_cli.memory.item_states import open_item
 from muse_cli.memory.threads import Thread
 from muse_cli.store.drafts import Draft, edit
+from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import choose_role, known_role
 from muse_cli.store.workspace import Workspace
-from muse_cli.work.closing import close_everywhere
+from muse_cli.work.catching_up import must_defer
+from muse_cli.work.closing import Done, close_everywhere, ids_to_log
 from muse_cli.work.finding import find_threads, one_thread
 from muse_cli.work.outlook import refresh_status_lines
 from muse_cli.work.todo import Closed, idle_items
 from muse_cli.work.waiting import children
-from muse_cli.work.writing import new_text
+from muse_cli.work.writing import log_entry, new_text
 
 
 def close_todo(
@@ -81,11 +84,29 @@ def _close(
     catalog: Catalog, draft: Draft, now: datetime, threads: Sequence[Thread], dropped: str | None
 ) -> Closed:
     items = list(filter(None, map(open_item, threads)))
-    close_everywhere(draft, threads, dropped=dropped)
+    if dropped is None and must_defer(catalog, Git(catalog.workspace)):
+        _log_as_done(catalog, draft, now, threads)
+    else:
+        close_everywhere(draft, threads, dropped=dropped)
     refresh_status_lines(catalog, draft, now, items)
     earlier = [one.id for one in threads if not open_item(one)]
     action = "done" if dropped is None else "dropped"
     return Closed(action, items, earlier, children(catalog, items))
+
+
+def _log_as_done(catalog: Catalog, draft: Draft, now: datetime, threads: Sequence[Thread]) -> None:
+    """Another tool reads its own file, and no log. So its boxes are ticked at once."""
+    workspace = catalog.workspace
+    for thread, item in zip(threads, map(open_item, threads), strict=True):
+        if any(workspace.source(one.path).is_foreign for one in thread.copies):
+            close_everywhere(draft, [thread])
+        elif item:
+            role = thread.role or choose_role(workspace, None, now)
+            done = Done(new_text(workspace, item.text), thread)
+            sections = written_sections({"done": [done.words]}, ids_to_log([done]))
+            log_entry(
+                workspace, draft, now, role, "Done", Marker("note", is_pending=True), sections
+            )
 
 
 def ignore_section(workspace: Workspace, identity: str, *, dry_run: bool = False) -> Closed:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.entry_format import Marker, written_sections
+from muse_cli.memory.entry_format import TO_DO_TITLE, Marker, written_sections
 from muse_cli.memory.headings import role_tag
 from muse_cli.memory.item_edits import add_to_do, open_box, reopen_items, set_remark
 from muse_cli.memory.item_states import Item, open_item
@@ -21,12 +21,13 @@ from muse_cli.store.roles import choose_role, known_role
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.safe import one_line, shorten
 from muse_cli.text.words import exact_key
+from muse_cli.work.catching_up import must_defer
 from muse_cli.work.closing import edit_copies, reopen_in_role_files
 from muse_cli.work.finding import one_thread, own_id_for, threads_worded
 from muse_cli.work.outlook import refresh_status_lines
 from muse_cli.work.todo import Added, Changed
 from muse_cli.work.todo_closing import require_ids
-from muse_cli.work.writing import log_entry, refuse_in_rebase, required_text
+from muse_cli.work.writing import log_entry, required_text
 
 
 def add_todo(
@@ -35,15 +36,33 @@ def add_todo(
     """An item that the role file already has is opened where it stands, not written twice."""
     role = choose_role(workspace, role, now, writing=True)
     text = one_line(strip_marks(required_text(workspace, text, "item")))
-    refuse_in_rebase(Git(workspace))
+    git = Git(workspace)
 
     def plan(draft: Draft) -> Added:
         with Catalog(workspace) as catalog:
-            one = file_item(catalog, draft, now, role, text)
+            add = _log_item if must_defer(catalog, git) else file_item
+            one = add(catalog, draft, now, role, text)
         return Added(one.id, one.text, one.role, one.path, one.line)
 
     added, changes = edit(workspace, plan, dry_run=dry_run)
     return added._replace(changes=changes)
+
+
+def _log_item(catalog: Catalog, draft: Draft, now: datetime, role: str, text: str) -> Mention:
+    """It reaches the role file when that catches up."""
+    workspace = catalog.workspace
+    own_id = own_id_for(catalog, role_tag(text, workspace.roles, ())[0] or role, text)
+    sections = written_sections({"next": [text]}, {text: own_id} if own_id else {})
+    marker = Marker("note", is_pending=True)
+    path, line = log_entry(workspace, draft, now, role, TO_DO_TITLE, marker, sections)
+    return _read_back([one for one in draft.memory_file(path).mentions if one.line > line], text)
+
+
+def _read_back(found: Sequence[Mention], text: str) -> Mention:
+    if not found:
+        message = f"{shorten(text, 60)!r} would not read back as an item"
+        raise MuseError("empty", message, "Say what is to be done, in words.")
+    return found[0]
 
 
 def file_item(catalog: Catalog, draft: Draft, now: datetime, role: str, text: str) -> Mention:
@@ -64,18 +83,14 @@ def file_item(catalog: Catalog, draft: Draft, now: datetime, role: str, text: st
         reopen_in_role_files(draft, [(thread, text)])
     words = exact_key(item_words(open_box(text), workspace.roles))
 
-    def find() -> Mention | None:
-        found = (
-            one for one in draft.memory_file(path).mentions if one.is_open and one.role == owner
-        )
-        return next((one for one in found if exact_key(one.words) == words), None)
+    def find() -> list[Mention]:
+        own = (one for one in draft.memory_file(path).mentions if one.is_open and one.role == owner)
+        return [one for one in own if exact_key(one.words) == words]
 
     if not find():
         line = open_box(text) + (f" {id_marker(own_id)}" if own_id else "")
         draft.write(path, add_to_do(draft.read(path), [line]))
-    if not (mention := find()):
-        message = f"{shorten(text, 60)!r} would not read back as an item"
-        raise MuseError("empty", message, "Say what is to be done, in words.")
+    mention = _read_back(find(), text)
     return (
         mention._replace(id=thread.id) if thread and thread.role and open_item(thread) else mention
     )

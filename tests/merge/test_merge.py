@@ -117,7 +117,7 @@ def test_uninstall_leaves_git_as_it_was(project):
 @pytest.mark.parametrize(
     ("ours", "theirs", "merged"),
     [
-        ("- [x] Add upload retries", "- [ ] P1 Add upload retries", "- [x] P1 Add upload retries"),
+        ("- [x] Add upload retries", "* [ ] Add upload retries", "* [x] Add upload retries"),
         ("- [x] Add upload retries", "- [/] Add upload retries", "- [x] Add upload retries"),
         ("- [x] Add upload retries", "", "- [x] Add upload retries"),
         (

@@ -1,0 +1,92 @@
+"""Merges as a hosting site makes them, with no driver, and merges that cross in time."""
+
+import pytest
+
+from tests.project import YESTERDAY, write_later_logs
+
+
+def on_branch(project, name, *commands, start="main", **environment):
+    project.git("checkout", "-qB", name, start)
+    for command in commands:
+        project.muse(*command, **environment)
+    project.commit(name)
+
+
+@pytest.mark.parametrize("order", [("api", "web"), ("web", "api")])
+def test_two_pull_requests_of_one_day_merge_with_plain_git(project, order):
+    project.muse(
+        "bye", "build", "--next", "Do api", "--next", "Do web", MUSE_NOW="2026-03-09T10:00"
+    )
+    project.role("build", body="## To do\n- [ ] Check api\n- [ ] Check web\n")
+    project.muse("init", "--team")
+    project.commit("Team")
+    for name in order:
+        handoff = ("-m", f"Work on {name}", "--done", f"Do {name}", "--next", f"P0 Test {name}")
+        more = ("--issue", f"{name} is slow", "--state", f"{name} works.", "--decision", name)
+        on_branch(
+            project,
+            name,
+            ("todo", "add", f"Document {name}", "--role", "build"),
+            ("todo", "done", project.items()[f"Check {name}"]["id"]),
+            ("bye", "build", *handoff, *more),
+        )
+    project.git("checkout", "-q", "main")
+    for name in order:
+        project.git("merge", "--no-edit", name)
+    brief = project.brief()
+    for name in order:
+        assert all(f"{words} {name}" in brief for words in ("Work on", "Test"))
+        assert f"Do {name}" not in project.items() and f"Document {name}" in project.items()
+    assert "P0 Test" in brief.partition("== Role")[0] and "Check" not in " ".join(project.items())
+    project.muse("bye", "build", "-m", "Merged")
+    role_file = project.read(".muse/build.md")
+    assert role_file.count("[x] Check") == role_file.count("[ ] Document") == 2
+
+
+def test_an_untracked_log_does_not_stop_a_pull(project):
+    project.muse("init", "--team")
+    project.commit("Team")
+    mate = project.clone("mate")
+    mate.muse("bye", "build", "-m", "Theirs", "--done", "A", "--commit")
+    project.muse("note", "Mine", "--role", "build")
+    project.git("pull", "-q", str(mate.root), "main")
+    assert "Theirs" in project.brief() and "Mine" in project.brief()
+
+
+def test_a_tick_does_not_pass_to_other_words(project):
+    project.muse("install", "git")
+    project.write(YESTERDAY, "- [ ] Back up the users table\n")
+    project.commit("Log")
+    project.git("branch", "side")
+    sides = {"side": "[x] Back up the users", "main": "[ ] Back up the invoices"}
+    for branch, line in sides.items():
+        project.git("checkout", "-q", branch)
+        project.write(YESTERDAY, f"- {line} table\n")
+        project.commit(branch)
+    project.git("merge", "--no-edit", "side", code=None)
+    assert "Back up the invoices table" in project.items()
+
+
+def test_an_old_tick_does_not_hide_what_was_reopened_since(project):
+    project.muse("install", "git")
+    project.muse("bye", "build", "--next", "Rotate keys", "--commit", MUSE_NOW="2026-02-20T10:00")
+    on_branch(
+        project, "side", ("bye", "build", "--done", "Rotate keys"), MUSE_NOW="2026-02-28T10:00"
+    )
+    on_branch(project, "main", ("bye", "build", "--next", "P0 Rotate keys"))
+    project.git("merge", "--no-edit", "side")
+    assert [one["priority"] for one in project.items().values()] == ["P0"]
+
+
+def test_work_added_to_a_log_that_another_branch_archived_stays_in_sight(project):
+    old = "memory/2025-01-05.md"
+    project.muse("install", "git")
+    project.write(old, "## Old\n" + "".join(f"- Remark {number}\n" for number in range(20)))
+    write_later_logs(project)
+    project.commit("Logs")
+    on_branch(project, "side", ("archive",))
+    project.git("checkout", "-q", "main")
+    project.write(old, project.read(old) + "- [ ] P0 Rotate keys\n")
+    project.commit("Add")
+    project.git("merge", "--no-edit", "side")
+    assert "P0 Rotate keys" in project.items() and "Rotate keys" in project.brief()
