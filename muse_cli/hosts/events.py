@@ -138,7 +138,7 @@ def on_stop(workspace: Workspace, call: Call) -> str:
             return ""
         git = Git(workspace, patience=_GIT_SECONDS)
         files = sessions.files_changed_since(workspace, git, session)
-        commits = git.commits_since(session.head, f"@{int(session.started)}")
+        commits = git.made_here(git.commits_since(session.head, f"@{int(session.started)}"))
         turns = turn.state.turns_with_work + 1 if files or commits else 0
         turn.state = turn.state._replace(turns_with_work=turns)
         is_long = turns and call.now.timestamp() - session.started > _LONG_SESSION_SECONDS

@@ -254,9 +254,9 @@ class Climb:
         """A role file's plain words on its state or its next steps, where nothing shorter tells."""
         if self._priority is not None:
             return []
-        topic = "next" if kind in ("work", "priority") else "state"
+        topics = ("next",) if kind in ("work", "priority") else ("state", Kind.STATUS)
         path = self._index.workspace.roles.get(self._meant_role, "")
-        section = [one for one in self._at([(path, 1, _LAST_LINE)]) if one.row.topic == topic]
+        section = [one for one in self._at([(path, 1, _LAST_LINE)]) if one.row.topic in topics]
         if all(
             one.row.kind == "heading" and ":" not in one.row.text.replace("：", ":")
             for one in section

@@ -195,6 +195,8 @@ def edit(
                     result = plan(draft)
                     if dry_run:
                         return result, tuple(map(_with_diff, draft.changed()))
+                    if purges:  # first, in case of a kill; and again, in case of a reader
+                        purge_copies(workspace)
                     with nullcontext() if automatic or purges else _step(workspace, draft, closes):
                         _save(workspace, draft.changed(), saved)
                     if purges:

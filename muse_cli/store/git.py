@@ -169,9 +169,8 @@ class Git:
 
     def made_here(self, commits: Sequence[Commit]) -> list[Commit]:
         """Without those that came with a pull, by what the reflogs say."""
-        checkout = self._workspace.checkout
-        if not (commits and checkout and self.has_remote):
-            return list(commits)
+        if not commits:
+            return []
         moves = [
             line.partition(" ")
             for line in self._lines("log", "-g", "--all", "-2000", "--format=%h %gs")

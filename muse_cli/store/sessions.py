@@ -157,7 +157,8 @@ def files_changed_since(workspace: Workspace, git: "Git", session: Session | Non
 
 def has_new_work(workspace: Workspace, git: "Git", session: Session) -> bool:
     changed = files_changed_since(workspace, git, session)
-    return bool(changed or git.commits_since(session.head, f"@{int(session.started)}"))
+    since = session.head, f"@{int(session.started)}"
+    return bool(changed or git.made_here(git.commits_since(*since)))
 
 
 def dirty_signatures(workspace: Workspace, git: "Git") -> dict[str, int]:

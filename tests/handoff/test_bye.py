@@ -422,7 +422,7 @@ def test_handoffs_as_agents_write_them(markdown, fields):
 
 @pytest.mark.parametrize("text", ["token ntn_" + "aB3" * 15, "**API Key:** `kw_" + "x7" * 16 + "`"])
 def test_more_shapes_of_secret_are_masked(project, text):
-    close(project, decision=[text, "token: " + "4be1c07a" * 5])
+    close(project, decision=[text, "commit: " + "4be1c07a" * 5])
     assert project.read(TODAY).count("[masked secret]") == 1
 
 

@@ -2,10 +2,12 @@
 
 import pytest
 
-ITEM = "id text kind role priority path line date maybe_done suggested_by"
-DIRECTIVE = "id title to state path line role sender"
+ITEM = (
+    "id text kind role priority path line date maybe_done suggested_by state waits_on until parent"
+)
+DIRECTIVE = "id title to state path line role sender result failed"
 FINDING = "code level path line message fix"
-HIT = "path line end_line text date layer score heading state superseded"
+HIT = "path line end_line text date layer score heading state superseded changed_since"
 L0 = "role path text version"
 WRITES = {"": "dry_run", "changes": "path action diff"}
 
@@ -36,6 +38,12 @@ KEYS = {
     "todo --role build": {"": "role older other_roles", "items": ITEM},
     "todo add More --role build": WRITES | {"": "id text role path line"},
     "todo done vhtbt5": WRITES | {"": "action already_closed", "items": ITEM},
+    "todo wait vhtbt5 --until 3d": WRITES | {"": "action", "items": ITEM},
+    "todo edit vhtbt5 --to qa": WRITES | {"": "action", "items": ITEM},
+    "log": {"entries": "date role title branch path line"},
+    "log --kind issue": {"entries": "id date role title branch path line"},
+    "forget vhtbt5": WRITES,
+    "capture": {"": "sessions"},
     "directive --role build": {"directives": DIRECTIVE},
     "directive ack S1": WRITES | {"directives": DIRECTIVE},
     "directive send qa Check --sender build": WRITES | {"": "id title to sender path line"},
@@ -52,7 +60,7 @@ KEYS = {
     "allow": {"": "allowed stored_in"},
     "install git": WRITES | {"": "targets notes"},
     "search BOM": {"": "more", "hits": HIT},
-    "ask BOM": {"": "layer stale more", "hits": HIT},
+    "ask BOM": {"": "layer stale more leads nearest", "hits": HIT},
     "status": {
         "": "latest_tag branch",
         "roles": "role path l0 version freshness tokens budget open_items p0_items directives "

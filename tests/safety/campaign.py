@@ -38,7 +38,9 @@ class Trials:
         for database in self.top.rglob("*.db*"):  # a copy would not be believed anyway
             database.unlink()
         shutil.copytree(self.top, self.template)
+        self._lead_up()
         self.old, self.retried, self.injected = self.state(), [], Counter()
+        old_bytes = {path: Path(path).read_bytes() for path in self.old}
         undisturbed = self.run()
         assert undisturbed.code == 0, undisturbed.output
         self.steps, self.new = undisturbed.steps, self.state()
@@ -52,14 +54,11 @@ class Trials:
             and not path.endswith("SKILL.md")  # once edited it is the user's, and left alone
         ]
         changed.sort(key=self._when_written)
-        self.victims = {path: self._old_bytes(path).hex() for path in changed}
+        self.victims = {path: old_bytes.get(path, b"").hex() for path in changed}
 
-    def _old_bytes(self, path):
-        return (
-            (self.template / os.path.relpath(path, self.top)).read_bytes()
-            if path in self.old
-            else b""
-        )
+    def _lead_up(self):
+        if self.scenario.follows:
+            self._prepare_with(self.scenario.follows)
 
     def _when_written(self, path):
         return max(at for at, step in enumerate(self.steps) if repr(path) in step)
@@ -131,6 +130,7 @@ class Trials:
     def check(self, fault, at):
         shutil.rmtree(self.top)
         shutil.copytree(self.template, self.top)
+        self._lead_up()
         run = self.run(fault=fault, at=at, victims=self.victims)
         if len(run.steps) <= at:  # an index reads a file that was just written once more, or not
             assert len(run.steps) >= len(self.steps) - 3, run.output
@@ -160,8 +160,7 @@ class Trials:
         if fault != "kill" and left in self.retried:
             return
         retry = self.run()
-        was_done = self.scenario.refuses_repeat and state == self.new
-        assert retry.code == 0 or (was_done and retry.code == 1), retry.output
+        assert retry.code in (0, int(self.scenario.refuses_repeat)), retry.output
         state = self.state()
         differing = [path for path in {*state, *self.new} if state.get(path) != self.new.get(path)]
         assert not differing, (

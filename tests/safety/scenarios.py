@@ -1,5 +1,6 @@
 """Every command that writes, on a workspace where it has several files to change."""
 
+import json
 import shlex
 from collections.abc import Callable
 from typing import NamedTuple
@@ -102,6 +103,15 @@ def _installed(target, before):
     return lambda project, muse: (before(project, muse), muse(f"install {target}"))
 
 
+def _after(command):
+    return lambda _, muse: muse(command)
+
+
+def _transcript(project, _):
+    said = {"type": "user", "sessionId": "one", "message": {"content": "Parse semicolons too"}}
+    project.write("../chat.jsonl", json.dumps({**said, "timestamp": "2026-03-09T10:00:00Z"}))
+
+
 def _often_fetched(project, muse):
     filler = "- The worker validates the manifest before it commits anything.\n" * 8
     topics = "".join(f"## Topic {n}\n\nAll about {n}.\n\n{filler}\n" for n in range(20))
@@ -117,6 +127,7 @@ class Scenario(NamedTuple):
     refuses_repeat: bool = False
     moves: str = ""  # a file that is renamed, and so is briefly away
     may_leave_folders: bool = False
+    follows: str = ""  # a command that runs in each copy, as its record is good in no other
 
     @property
     def arguments(self):
@@ -140,6 +151,16 @@ SCENARIOS = {
     "todo-drop": Scenario(f"todo drop {BOM} {LEDGER} --reason moot"),
     "todo-drop-old": Scenario("todo drop --older-than 3d --role build"),
     "todo-ignore": Scenario(f"todo ignore {item_id('qa', 'smoke')}", lambda project, _: project.role("qa", body="## Each run\n- [ ] Smoke\n"), refuses_repeat=True),
+    "todo-wait": Scenario(f"todo wait {BOM} --on {LEDGER}"),
+    "todo-reopen": Scenario(f"todo reopen {BOM}", _after(f"todo done {BOM}")),
+    "todo-edit": Scenario(f"todo edit {BOM} 'Handle the BOM in UTF-16' --to qa"),
+    "note-issue": Scenario("note 'P0 Rows are lost' --kind issue --role build"),
+    "remember-from": Scenario(f"remember --from {statement_id('Stream rows')}", _after("note 'Stream rows' --kind decision")),
+    "directive-failed": Scenario("directive done S1 --role qa --failed --result 'Loses rows'"),
+    "undo": Scenario("undo", follows=f"todo done {BOM} {LEDGER}", refuses_repeat=True),
+    "forget": Scenario(f"forget {BOM}", refuses_repeat=True),
+    "capture": Scenario("capture ../chat.jsonl", _transcript),
+    "init-team": Scenario("init --team"),
     "directive-send": Scenario("directive send qa 'Load test' --body Thoroughly --sender build"),
     "directive-ack": Scenario("directive ack S3 --role qa"),
     "directive-done": Scenario("directive done S1 --role qa"),

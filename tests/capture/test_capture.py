@@ -1,0 +1,121 @@
+"""Digests of sessions that wrote no handoff."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+from muse_cli.store.homes import slug_of
+from tests.capture.samples import CORRECTION, GOAL, NOISE, OUTCOME, SAMPLES, as_lines, claude
+from tests.hooks.agent import Agent
+from tests.project import YESTERDAY, Project
+
+
+def saved_by_claude(root, records=None, name="one"):
+    home = Project(Path.home())
+    lines = as_lines(records or claude(str(root)))
+    return str(home.write(f".claude/projects/{slug_of(root)}/{name}.jsonl", lines))
+
+
+def digests(project, *arguments):
+    return [one["text"] for one in project.json("capture", *arguments)["sessions"]]
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_each_hosts_transcript_gives_the_story_and_no_noise(project, sample):
+    lines = as_lines(sample(str(project.root))) + '{"type": "unheard-of"}\n[1]\n{"type": "us'
+    (session,) = project.json("capture", str(project.write("../chat.jsonl", lines)))["sessions"]
+    text = session["text"]
+    assert session["host"] == sample.__name__ and NOISE not in text
+    assert all(words in text for words in (GOAL, CORRECTION, "reads tabs", "importer.py"))
+
+
+def test_past_sessions_are_found_searched_kept_out_of_git_and_added_once(project):
+    saved_by_claude(project.root)
+    assert len(digests(project)) == 1
+    before = project.snapshot()
+    project.muse("capture")
+    assert project.snapshot() == before and project.git("status", "--porcelain") == ""
+    assert "Captured" in project.brief() and GOAL in project.brief()
+    assert project.json("search", "pandas")["hits"]
+
+
+def test_a_forgotten_digest_stays_forgotten(project):
+    saved_by_claude(project.root)
+    (session,) = project.json("capture")["sessions"]
+    project.muse("forget", f"{session['path']}:3")
+    assert digests(project) == [] and GOAL not in project.brief()
+
+
+def test_another_projects_sessions_are_never_read(project, tmp_path):
+    other = Project(tmp_path / "shop-two").furnish()
+    path = saved_by_claude(other.root)
+    assert digests(project) == []
+    assert project.json("capture", path, code=1)["error"]["code"] == "other-project"
+
+
+def test_shared_digests_go_to_the_log_and_off_reads_nothing(project):
+    path = saved_by_claude(project.root)
+    project.write(".muse/config.toml", 'capture = "off"\n')
+    project.muse("capture", code=1)
+    Agent(project).fire("end", transcript_path=path)
+    assert GOAL not in project.brief()
+    project.write(".muse/config.toml", 'capture = "shared"\n')
+    project.muse("capture", TZ="UTC")
+    assert GOAL in project.read(YESTERDAY)
+
+
+def test_secrets_and_home_paths_stay_out(project):
+    records = claude(str(project.root))
+    records[1]["message"]["content"] = f"Use ghp_{'a1B2' * 9} from /Users/someone/keys/deploy.txt"
+    (text,) = digests(project, saved_by_claude(project.root, records))
+    assert "a1B2" not in text and "someone" not in text and "deploy.txt" in text
+
+
+@pytest.mark.parametrize("event", ["end", "compact", "crash"])
+def test_the_next_brief_has_the_digest_beside_the_handoff(project, event):
+    project.muse("bye", "build", "-m", "Written", "--next", "Ship", MUSE_NOW="2026-03-08T10:00")
+    project.write(".muse/config.toml", 'default_role = "build"\n')
+    path = {"transcript_path": saved_by_claude(project.root)}
+    agent = Agent(project)
+    agent.fire("start", **path)
+    if event != "crash":
+        agent.fire(event, **path)
+    brief = Agent(project, session="two").context("start")
+    assert "Last handoff" in brief and "Written" in brief and brief.count(GOAL) == 1
+
+
+def test_a_session_that_said_bye_gets_no_digest(project):
+    path = {"transcript_path": saved_by_claude(project.root)}
+    agent = Agent(project)
+    agent.fire("start", **path)
+    project.muse("bye", "build", "-m", "Written", "--done", "Tabs", CLAUDE_CODE_SESSION_ID="one")
+    agent.fire("end", **path)
+    assert GOAL not in project.brief()
+
+
+def test_quick_questions_do_not_bury_a_days_work(project):
+    saved_by_claude(project.root)
+    for hour in (11, 12, 13):
+        asked = claude(str(project.root))[5] | {"timestamp": f"2026-03-09T{hour}:00:00Z"}
+        saved_by_claude(project.root, [asked | {"sessionId": str(hour)}], str(hour))
+    project.muse("capture")
+    assert GOAL in project.brief()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory as Linux reports it")
+def test_a_large_transcript_costs_little_memory(project):
+    *opening, last = claude(str(project.root))
+    path = saved_by_claude(project.root, opening)
+    with open(path, "a") as transcript:
+        transcript.write(json.dumps({"type": "user", "toolUseResult": ""})[:-2])
+        transcript.truncate(os.path.getsize(path) + (200 << 20))
+        transcript.write(f'"}}\n{as_lines([last])}')
+    script = (
+        "import atexit, sys; from muse_cli.__main__ import main;"
+        "atexit.register(lambda: print(open('/proc/self/status').read(), flush=True)); main()"
+    )
+    output = project.run([sys.executable, "-c", script, "capture", path, "--json"]).stdout
+    assert OUTCOME[:25] in output and int(output.split("VmHWM:")[1].split()[0]) < 100 << 10

@@ -1,0 +1,66 @@
+"""`undo`, `forget` and `log`."""
+
+from tests.project import TODAY, YESTERDAY
+
+
+def test_undo_takes_back_one_command_at_a_time(project):
+    states = [project.snapshot()]
+    for command in (("remember", "Money is cents"), ("bye", "qa", "--next", "P0 Wrong role")):
+        project.muse(*command)
+        states.append(project.snapshot())
+    project.muse("undo", "--dry-run")
+    assert project.snapshot() == states.pop()
+    for name in ("bye", "remember"):
+        assert name in project.muse("undo").stdout and project.snapshot() == states.pop()
+    project.muse("undo", code=1)
+
+
+def test_undo_keeps_a_later_hand_edit_or_names_it(project):
+    project.role("build", body="First\n\nSecond\n\n## To do\n- [ ] One\n")
+    project.muse("todo", "add", "Two", "--role", "build")
+    project.write(".muse/build.md", project.read(".muse/build.md").replace("First", "Edited"))
+    project.muse("undo")
+    assert project.read(".muse/build.md").endswith("Edited\n\nSecond\n\n## To do\n- [ ] One\n")
+    project.muse("todo", "add", "Three", "--role", "build")
+    project.write(".muse/build.md", project.read(".muse/build.md").replace("Three", "Three soon"))
+    assert ".muse/build.md" in project.muse("undo", code=1).stderr
+    assert "Three soon" in project.read(".muse/build.md")
+
+
+def test_forget_leaves_no_copy_and_says_if_git_has_one(project):
+    project.muse("bye", "build", "--next", "P0 Call Zebulon", "--next", "Keep this", "--commit")
+    project.brief()
+    project.muse("search", "zebulon")
+    said = project.muse("forget", project.items()["P0 Call Zebulon"]["id"]).stdout
+    files = (one for one in project.root.rglob("*") if one.is_file() and ".git" not in one.parts)
+    assert [one.name for one in files if b"zebulon" in one.read_bytes().lower()] == []
+    assert "git" in said and list(project.items()) == ["Keep this"]
+
+
+def test_forget_takes_an_entry_by_its_first_line_or_just_some_lines(project):
+    project.write(YESTERDAY, "## One\n- a\n- b\n\n## Two\n- c\n- d\n")
+    project.muse("forget", f"{YESTERDAY}:7")
+    project.muse("forget", f"{YESTERDAY}:1")
+    assert project.read(YESTERDAY).strip() == "## Two\n- c"
+
+
+def test_log_by_role_day_file_and_kind(project):
+    def titles(*options):
+        return [one["title"].partition(" (")[0] for one in project.json("log", *options)["entries"]]
+
+    project.write("src/app.py", "")
+    project.muse("bye", "build", "-m", "App", "--decision", "Use SQS", MUSE_NOW="2026-03-02T10:00")
+    project.commit("App")
+    project.muse("resume", "qa")
+    project.muse("bye", "qa", "-m", "Checks", "--issue", "Slow", "--rejected", "Mocks")
+    assert titles() == ["Checks", "App"] and titles("--limit", "1") == ["Checks"]
+    assert titles("--role", "qa") == titles("--since", "3d") == ["Checks"]
+    assert titles("--path", "src/app.py") == titles("--path", "src") == ["App"]
+    kinds = [titles("--kind", kind) for kind in ("decision", "rejected", "issue")]
+    assert kinds == [["Use SQS"], ["Mocks"], ["Slow"]]
+
+
+def test_a_decision_can_be_made_to_last(project):
+    saved = project.json("note", "Use SQS", "--kind", "decision", "--role", "build")
+    project.muse("remember", "--from", saved["id"])
+    assert "Use SQS" in project.read("MEMORIES.md") and "Use SQS" in project.read(TODAY)

@@ -1,0 +1,67 @@
+"""No secret reaches a log, the index, the brief or a commit, and ordinary text is never mangled."""
+
+import os
+
+import pytest
+
+from tests.project import TODAY, YESTERDAY
+
+VALUE = "Zq81hTn4Lw0pXe72"
+TOKEN = "ghp_" + VALUE * 2 + "abcd"
+KEY = "PRIVATE KEY-----"
+
+
+def holders(project):
+    files = (one for one in project.root.rglob("*") if one.is_file() and ".git" not in one.parts)
+    return [one.name for one in files if VALUE.lower().encode() in one.read_bytes().lower()]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"redis://:{VALUE}@host",
+        f"DB_PASSWORD={VALUE}",
+        f"Authorization: Bearer {VALUE}{VALUE}",
+        f"https://hooks.slack.com/services/T0000000/B0000000/{VALUE}abcdefgh",
+        f'{{"key": "-----BEGIN {KEY}\\n{VALUE * 4}\\n-----END {KEY}\\n"}}',
+        f"first line\\n{TOKEN}",
+        f"https://example.com/?next=token%3D{TOKEN}",
+    ],
+)
+def test_it_is_masked(project, text):
+    project.muse("bye", "build", "-m", f"Saw {text}", "--issue", text, "--state", text)
+    project.muse("remember", text)
+    project.muse("search", "saw")
+    assert holders(project) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["http://localhost:3000?to=a@example.com", f"img:1@sha256:{'ab12' * 16}", "TOKEN=$TOKEN"],
+)
+def test_it_is_kept(project, text):
+    project.muse("note", text, "--role", "build")
+    assert text in project.read(TODAY)
+
+
+def test_a_branch_name_is_masked(project):
+    project.git("checkout", "-qb", f"fix-{TOKEN}")
+    project.muse("bye", "build", "--done", "Work")
+    assert VALUE not in project.read(TODAY) + project.brief()
+
+
+def test_one_typed_by_hand_is_neither_shown_nor_committed(project):
+    project.role("build", body=f"Deploy with {TOKEN}\n")
+    assert VALUE not in project.brief() + project.muse("search", "deploy").stdout
+    result = project.muse("bye", "build", "--done", "Work", "--commit", code=None)
+    assert ".muse/build.md:4" in result.stdout + result.stderr
+    assert VALUE not in project.git("log", "-p") and "Work" in project.read(TODAY)
+
+
+def test_masking_leaves_no_copy_behind(project):
+    project.write(YESTERDAY, f"## [build] Day\n- [ ] Deploy with {TOKEN}\n")
+    project.muse("todo", "done", next(iter(project.items().values()))["id"])
+    project.muse("search", "deploy")
+    project.muse("doctor", "--mask-secrets", code=None)
+    assert holders(project) == []
+    assert os.name == "nt" or not (project.root / ".muse/.local").stat().st_mode & 0o077

@@ -1,0 +1,66 @@
+"""Memory in other layouts is read where it is."""
+
+import pytest
+
+NOTES = "# Notes\n\n## Current state\nThe parser reads quoted fields.\n\n## Next steps\n- [ ] Handle the BOM\n"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "memory-bank/activeContext.md",
+        ".kilocode/rules/memory-bank/context.md",
+        ".planning/STATE.md",
+        ".serena/memories/current_status.md",
+        "HANDOFF.md",
+        "docs/PROGRESS.md",
+        "TODO.md",
+        "docs/handoffs/2026-03-09-parser.md",
+    ],
+)
+def test_init_finds_it_and_it_feeds_everything(folder, path):
+    folder.write(path, NOTES)
+    assert path.split("/")[0] in folder.muse("init").stdout
+    assert "sources" in folder.read(".muse/config.toml")
+    assert "reads quoted fields" in folder.brief()
+    assert folder.json("search", "parser")["hits"][0]["path"] == path
+    assert folder.read(path) == NOTES
+    folder.muse("todo", "done", folder.items()["Handle the BOM"]["id"])
+    assert folder.read(path) == NOTES.replace("[ ]", "[x]")
+
+
+def test_a_decision_record_binds(folder):
+    record = "# Use SQS\n\n## Status\nAccepted\n\n## Decision\nWe will queue uploads in SQS.\n"
+    folder.write("docs/adr/0001-use-sqs.md", record)
+    folder.muse("init")
+    assert "queue uploads in SQS" in folder.brief()
+
+
+def test_archive_leaves_such_files_alone(folder):
+    folder.write("docs/handoffs/2024-01-09.md", NOTES)
+    folder.muse("init")
+    folder.muse("archive")
+    assert folder.read("docs/handoffs/2024-01-09.md") == NOTES
+
+
+def test_a_glob_can_leave_a_file_out(project):
+    project.write(".muse/config.toml", 'sources = ["plans/*.md", "!plans/old*"]\n')
+    project.write("plans/todo.md", "- [ ] New\n")
+    project.write("plans/old-todo.md", "- [ ] Old\n")
+    assert list(project.items()) == ["New"]
+
+
+def test_a_glob_outside_the_repository_waits_for_permission(project):
+    project.write("../notes/TODO.md", "- [ ] Private\n")
+    project.write(".muse/config.toml", 'sources = ["../notes/*.md"]\n')
+    assert "muse allow" in project.brief() and not project.items()
+    project.muse("allow", "../notes")
+    assert list(project.items()) == ["Private"]
+
+
+@pytest.mark.parametrize("files", [0, 2500])
+def test_a_glob_that_matches_nothing_or_thousands_is_named(project, files):
+    project.write(".muse/config.toml", 'sources = ["plans/*.md"]\n')
+    for number in range(files):
+        project.write(f"plans/{number}.md", "")
+    assert "plans/*.md" in project.brief()

@@ -1,0 +1,108 @@
+"""Problems stay open, work can wait, and a directive has a result."""
+
+import pytest
+
+from tests.project import YESTERDAY
+
+
+def start_here(project, role="build", **options):
+    return project.brief(role, **options).partition("Start here")[2]
+
+
+def add(project, text):
+    return project.json("todo", "add", text, "--role", "build")["id"]
+
+
+def test_an_issue_is_open_until_it_is_closed_and_sets_l0(project):
+    project.muse("bye", "build", "--issue", "Uploads time out")
+    project.muse("bye", "build", "--issue", "Logs are noisy", MUSE_NOW="2026-03-11T10:00")
+    later = {"MUSE_NOW": "2026-05-01T10:00"}
+    issues = project.items(**later)
+    assert [one["kind"] for one in issues.values()] == ["issue"] * 2
+    assert "Uploads time out" in project.brief(**later) and "⚠" in project.muse("l0").stdout
+    project.muse("todo", "done", issues["Uploads time out"]["id"], **later)
+    project.muse("bye", "build", "--done", issues["Logs are noisy"]["id"], **later)
+    assert not project.items(**later) and "⚠" not in project.muse("l0").stdout
+
+
+def test_a_p0_issue_reaches_every_role_whole(project):
+    alarm = f"P0 The import loses rows {'in some files ' * 60}so do not release"
+    project.muse("bye", "build", "--next", "Release 1.1")
+    project.muse("note", alarm, "--kind", "issue", "--role", "qa")
+    assert alarm in project.brief() and "Release 1.1" not in start_here(project)
+
+
+def test_issues_in_the_logs_of_the_first_release_do_not_flood_the_list(project):
+    for day in range(1, 29):
+        entry = f"## [build] Day (10:00)\n<!-- muse:bye {day:012} -->\n\n### ⚠️ Issues\n"
+        project.write(f"memory/2026-02-{day:02}.md", f"{entry}- Job {'x' * day} failed\n")
+    assert len(project.json("todo", "--role", "build")["items"]) <= 3
+
+
+def test_work_waits_on_an_item_and_comes_back(project):
+    release, fix = add(project, "P0 Release"), add(project, "Fix the crash")
+    project.muse("todo", "wait", release, "--on", fix)
+    assert project.items()["P0 Release"]["state"] == "waiting"
+    assert "Release" not in start_here(project) and "waits on" in project.brief()
+    assert project.json("todo", "wait", fix, "--on", release, code=1)["error"]["code"] == "circle"
+    project.muse("todo", "done", fix)
+    assert project.items()["P0 Release"]["state"] == "open" and "Release" in start_here(project)
+
+
+def test_work_waits_until_a_day_or_on_words(project):
+    project.muse("todo", "wait", add(project, "Renew"), "--until", "2026-04-01")
+    project.muse("todo", "wait", sign := add(project, "Sign"), "--on", "the lawyer")
+    assert "all open work is waiting" in start_here(project)
+    assert "Renew" in start_here(project, MUSE_NOW="2026-04-01T09:00")
+    project.muse("todo", "reopen", sign)
+    assert "Sign" in start_here(project)
+
+
+def test_a_wait_can_be_typed_by_hand(project):
+    project.role("build", body="- [ ] Sign (waits on the lawyer)\n")
+    assert project.items()["Sign"]["waits_on"] == "the lawyer"
+
+
+def test_an_item_keeps_its_id_when_reworded_handed_over_and_reopened(project):
+    identity = add(project, "P1 Test uploads")
+    project.muse("todo", "edit", identity, "Test large uploads", "--to", "qa")
+    project.muse("todo", "done", identity)
+    project.muse("todo", "reopen", identity)
+    (item,) = project.items().values()
+    assert (item["id"], item["role"], item["priority"]) == (identity, "qa", "P1")
+
+
+def test_a_sub_item_shows_under_its_parent(project):
+    project.write(YESTERDAY, "- [ ] Ship the API\n  - [ ] P1 Write tests\n- [ ] P2 Other\n")
+    parent, child, _ = project.muse("todo", "--role", "build").stdout.splitlines()
+    assert "Ship the API" in parent and child.startswith("  ") and "Write tests" in child
+
+
+@pytest.mark.parametrize("failed", [False, True])
+def test_a_result_reaches_the_sender(project, failed):
+    project.muse("directive", "send", "qa", "Check uploads", "--sender", "build")
+    flags = ["--failed"] if failed else []
+    project.muse("directive", "done", "S1", "--role", "qa", "--result", "Nine of ten", *flags)
+    assert "Nine of ten" in project.brief() and len(project.items()) == failed
+    shown = project.json("directive", "--all")["directives"][0]
+    assert (shown["state"], shown["result"], shown["failed"]) == ("done", "Nine of ten", failed)
+
+
+def test_the_state_shows_its_age_until_it_is_renewed(project):
+    later = {"MUSE_NOW": "2026-03-25T10:00"}
+    project.muse("bye", "build", "--state", "Half done.")
+    project.git("tag", "v1.1.0")
+    assert "--state" in project.muse("bye", "build", "--done", "Released", **later).stdout
+    assert "15 days old" in project.brief(**later)
+    project.muse("bye", "build", "--state", "Released.", **later)
+    assert "days old" not in project.brief(**later)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["todo wait ID --on x", "todo reopen ID", "todo edit ID x", "forget ID", "remember --from ID"],
+)
+def test_an_unknown_id_changes_nothing(project, command):
+    before = project.snapshot()
+    project.muse(*command.replace("ID", "zzzzz9").split(), code=1)
+    assert project.snapshot() == before
