@@ -25,6 +25,7 @@ bench: $(READY)  ## Speed and brief size, beside the last release; ARGS=--peers 
 	@$(PYTHON) -m venv .venv/release
 	@.venv/release/bin/pip install --quiet --force-reinstall "git+file://$(CURDIR)@$(RELEASE)" >&2
 	@.venv/bench/bin/python -m benchmarks.speed --release .venv/release/bin/muse $(ARGS)
+	@.venv/bench/bin/python -m benchmarks.growth
 
 $(READY): pyproject.toml
 	@$(PYTHON) -m venv .venv

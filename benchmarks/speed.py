@@ -98,6 +98,10 @@ def jobs(muse: str, root: Path, environment: dict[str, str], runs: int) -> Itera
     yield Job("`l0 check`", [muse, "l0", "check"], runs, expect="stale")
     yield Job("`todo`", [muse, "todo"], runs, expect="P0")
     yield Job("`search`", search, runs, expect="memory/")
+    also = ["--also", "webhook backoff", "--also", "invoice worker gave up"]
+    if "--also" not in run([muse, "search", "--help"], root, environment).output:
+        also = []  # a release may be too old for it
+    yield Job("`search` with two rewordings", [*search, *also], runs, expect="memory/")
     yield Job("`ask`", [muse, "ask", QUESTION], runs)
     yield Job("`search` just after an edit", search, runs, prepare=edit_a_log, expect="memory/")
     yield Job(

@@ -27,7 +27,7 @@ from muse_cli.text.safe import count, one_line, printable, shell_word
 from muse_cli.text.secrets import mask_in_place
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.work.agenda import agenda_of, recent_days
-from muse_cli.work.catching_up import current_l0, pending_for
+from muse_cli.work.lagging import current_l0, pending_for
 from muse_cli.work.state_age import state_age
 
 _CANDIDATE_BYTES = 5  # for each token of the limit, which is half as many again as will fit

@@ -75,7 +75,7 @@ class Check(NamedTuple):
 def list_l0(workspace: Workspace, now: datetime) -> Lines:
     if workspace.config.branch_logs:
         from muse_cli.store.index.catalog import Catalog
-        from muse_cli.work.catching_up import current_l0
+        from muse_cli.work.lagging import current_l0
 
         with Catalog(workspace) as catalog:
             current = {

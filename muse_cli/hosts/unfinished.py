@@ -1,8 +1,11 @@
 """Conversations that have begun and not ended. After a crash, the next start captures them."""
 
+import os
 from datetime import datetime
 
 from muse_cli.errors import MuseError
+from muse_cli.hosts.table import HOSTS
+from muse_cli.store.homes import home_of
 from muse_cli.store.local import MOST_CONVERSATIONS, load_json, local_stamp, save_json
 from muse_cli.store.sessions import load_sessions
 from muse_cli.store.workspace import Workspace
@@ -44,7 +47,8 @@ def capture_unfinished(workspace: Workspace, own_id: str, now: datetime) -> None
     """One that is in fact still running is captured again when it ends."""
     others = [(name, one) for name, one in _load(workspace).items() if name != own_id]
     for host_id, (host, transcript) in others[-_MOST_AT_A_START:]:
-        digest_session(workspace, host, host_id, transcript, now)
+        if os.path.exists(transcript or (home_of(host) if host in HOSTS else "")):
+            digest_session(workspace, host, host_id, transcript, now)
         note_finished(workspace, host_id)
 
 

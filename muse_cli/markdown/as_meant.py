@@ -1,30 +1,28 @@
 """A copy of a file, line for line, in which what people write reads as they meant it."""
 
-import re
 from itertools import takewhile
 
 from muse_cli.markdown.blocks import MAX_LINE_CHARACTERS
 from muse_cli.markdown.typed import TYPED_BULLET, TYPED_HEADING, visible
 from muse_cli.text.lines import front_matter_end
+from muse_cli.text.patterns import lazy
 
 # A block of one line. Unlike an empty comment, it does not end a comment that it stands in.
 OPAQUE = "<??>"
 # Without this, one <details> line would swallow the list under it, and ======= make a heading.
-_TAG_OR_CONFLICT = re.compile(
+_TAG_OR_CONFLICT = lazy(
     r"( *+)(?:</?[A-Za-z][A-Za-z0-9-]*+(?:[\s>/]|$)|<\?|<!(?!--))|(?:<{7}|>{7}|\|{7})(?: |$)"
 )
-_TYPED_BULLET = re.compile(rf"([ \t]*+){TYPED_BULLET} ?")
-_TYPED_HEADING = re.compile(TYPED_HEADING)
-_ODD_SPACES = re.compile("[\u00a0\u2002-\u200a\u202f\u3000]")
-_HEADER_FIELD = re.compile(r"\s*<!--\s*\w\w?\s*[:：]")
+_TYPED_BULLET = lazy(rf"([ \t]*+){TYPED_BULLET} ?")
+_TYPED_HEADING = lazy(TYPED_HEADING)
+_ODD_SPACES = lazy("[\u00a0\u2002-\u200a\u202f\u3000]")
+_HEADER_FIELD = lazy(r"\s*<!--\s*\w\w?\s*[:：]")
 _MOST_WRAPPED_LINES = 5
-_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
-_SUMMARY = re.compile(r"(?i)\s*+(?:<details[^<>]*+>\s*+)?<summary[^<>]*+>(.{1,200}?)</summary>")
-_CALLOUT = re.compile(r"( *+> ?)\[!(\w{1,20})\][+-]? *(.{0,78})")
-_DATED_TITLE = re.compile(
-    r"(?:\[|={3,} ?)(?=.{0,150}20\d\d-\d\d-\d\d)([^\[\]=]{10,160})(?:\]|=+)\s*"
-)
-_MARKUP = re.compile(r"<[^<>]*+>|\*\*")
+_COLOUR = lazy(r"\x1b\[[0-9;]{0,20}m")
+_SUMMARY = lazy(r"(?i)\s*+(?:<details[^<>]*+>\s*+)?<summary[^<>]*+>(.{1,200}?)</summary>")
+_CALLOUT = lazy(r"( *+> ?)\[!(\w{1,20})\][+-]? *(.{0,78})")
+_DATED_TITLE = lazy(r"(?:\[|={3,} ?)(?=.{0,150}20\d\d-\d\d-\d\d)([^\[\]=]{10,160})(?:\]|=+)\s*")
+_MARKUP = lazy(r"<[^<>]*+>|\*\*")
 
 
 def as_meant(lines: list[str]) -> list[str]:

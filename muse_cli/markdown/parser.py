@@ -61,6 +61,9 @@ class _Builder:
         if not token.map or kind == "inline":
             return
         start, end = token.map
+        if kind == "plain_item":
+            self.add("item", start, start + 1, token.content, 1, end)
+            return
         text = tokens[index + 1].content if kind == "heading_open" else token.content
         if kind in ("heading_open", "underlined") and not token.level:
             level = int(token.tag[1])

@@ -13,6 +13,8 @@ NEW_THOUGHT = ("🔲", "⬜", "☐", "✅", "📡")
 _MAX_LEVEL = 2 * MAX_NESTING  # a list and its item are a level each
 _MOST_TOKENS = 1_000_000  # bounds memory; a flat list of the greatest length stays under it
 _BULLET = re.compile(r"(?:[-*+]|\d\d?[.)])[ \t]+\S")
+# One line of words at the margin, which another such item, a heading or the end follows.
+_PLAIN_ITEM = re.compile(r"- ((?:[^\W\d_]|\[|\*\*\w|`\w).*+)\n++(?:- \S|#{1,6} |\Z)")
 _UNDERLINE = re.compile(r"(?:-+|=+)\s*")
 _LONGEST_UNDERLINED = 100
 
@@ -23,6 +25,7 @@ def make_parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": _MAX_LEVEL + 4})
     rules = parser.block.ruler
     rules.before("code", "too_deep", _too_deep)
+    rules.before("code", "plain_item", _plain_item)
     rules.before("code", "indented_list", _indented_list)
     rules.after("heading", "quote_end", _quote_end, {"alt": ["blockquote"]})
     rules.at("paragraph", _paragraph)
@@ -39,6 +42,17 @@ def _too_deep(state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
     token = state.push("too_deep", "", 0)
     token.map, token.content = [line, line + 1], _words(state, line)
     state.line = line + 1
+    return True
+
+
+def _plain_item(state: StateBlock, line: int, end: int, _silent: bool) -> bool:
+    """Most lines of a log are such items, and the rule for lists takes six times as long."""
+    found = None if state.level else _PLAIN_ITEM.match(state.src, state.bMarks[line])
+    if not found:
+        return False
+    state.line = min(state.skipEmptyLines(line + 1), end)
+    token = state.push("plain_item", "", 0)
+    token.map, token.content = [line, state.line], found[1].strip()
     return True
 
 

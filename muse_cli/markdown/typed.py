@@ -14,6 +14,7 @@ TYPED_BULLET = (
     rf"|\d{{1,3}}(?:[、）]|．(?!\d)|[.)](?={_WIDE}|{_SENTENCE}|\[)))(?=\s*+\S)"
 )
 TYPED_HEADING = r"(?:#{2,6}(?=[^#\s\d])|＃{1,6})"
+_LABEL_ENDS = tuple("*_:：)")
 _LABEL = lazy(r"[^\w*]{0,6}(?:(\*\*|__)(?:(?!\1).){1,80}\1[\s:：]*(?:\(.{0,60}\):?)?|.{1,40}[:：])")
 
 
@@ -25,4 +26,5 @@ def visible(text: str) -> str:
 
 def is_label(text: str) -> bool:
     """A line that acts as a heading: all bold, or short and ending in a colon."""
-    return len(text) < 160 and bool(_LABEL.fullmatch(text.partition("<!--")[0].rstrip()))
+    words = text.partition("<!--")[0].rstrip() if len(text) < 160 else ""
+    return words.endswith(_LABEL_ENDS) and bool(_LABEL.fullmatch(words))

@@ -66,9 +66,10 @@ _CHECKLIST = lazy(
     r"check[ -]?list|(?<!待办)(?<!任务)清单|检查表|チェックリスト|체크리스트|чек-?лист"
 )
 _PRIORITY = lazy(r"(?:(?<![A-Za-z0-9])[PＰР]|^\W*p)([0-3０-３])(?![A-Za-z0-9]|\.\d)")
+_MAY_BE_RANKED = lazy(r"[PＰРp][0-3０-３]")  # found ten times as quickly
 _DATE = lazy(r"(?<!\d)(20\d\d)[-/.年](\d\d?)[-/.月](\d\d?)(?!\d)")
 # Not a link, a [[wikilink]], or the end of a word as in `pip install .[docs]`.
-_TAG = lazy(r"(?<![A-Za-z0-9.\[])[\[【［]([^\[\]【】［］]{1,40})[\]】］](?![(\[])")
+_TAG = lazy(r"[\[【［](?<![A-Za-z0-9.\[].)([^\[\]【】［］]{1,40})[\]】］](?![(\[])")
 _SESSION = lazy(r"(?i)\W{0,6}([\w-]{1,40}) (?:session\b|会话)")
 
 
@@ -144,7 +145,7 @@ def outside_code(text: str) -> str:
 
 
 def priority_in(text: str) -> int | None:
-    found = _PRIORITY.search(outside_code(text))
+    found = _MAY_BE_RANKED.search(text) and _PRIORITY.search(outside_code(text))
     return int(found[1]) if found else None
 
 
@@ -240,18 +241,28 @@ def _inside_item(context: Context, block: Block) -> Context:
 
 
 def _under(outer: Context, title: str, depth: int, *, is_heading: bool = True) -> Context:
-    # "P0+P1 pipeline" names parts, and ranks nothing.
-    priority = priority_in(title) if len(set(_PRIORITY.findall(title))) < 2 else None
-    topic = topic_of(title)
-    if not topic and is_heading and title.startswith("✅"):
-        topic = "done"
+    own = _set_by(title)
+    is_ticked = is_heading and title.startswith("✅")
     return outer._replace(
-        topic=topic or outer.topic,
+        topic=own.topic or ("done" if is_ticked else outer.topic),
         depth=depth,
         label="" if is_heading else title,
-        subject=subject_in(title) or outer.subject,
-        priority=outer.priority if priority is None else priority,
-        date=date_in(title) or outer.date,
-        checklist=outer.checklist or is_checklist(title),
-        ignored=outer.ignored or has_marker(title, "ignore") or is_legend_title(title),
+        subject=own.subject or outer.subject,
+        priority=outer.priority if own.priority is None else own.priority,
+        date=own.date or outer.date,
+        checklist=outer.checklist or own.checklist,
+        ignored=outer.ignored or own.ignored,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _set_by(title: str) -> Context:
+    return Context(
+        topic=topic_of(title),
+        subject=subject_in(title),
+        # "P0+P1 pipeline" names parts, and ranks nothing.
+        priority=priority_in(title) if len(set(_PRIORITY.findall(title))) < 2 else None,
+        date=date_in(title),
+        checklist=is_checklist(title),
+        ignored=has_marker(title, "ignore") or is_legend_title(title),
     )

@@ -15,7 +15,7 @@ from muse_cli.memory.quotes import Quote, read_quotes
 from muse_cli.memory.source import Source, SourceKind
 from muse_cli.memory.spans import Span, read_spans
 from muse_cli.memory.statements import Statement, read_statements
-from muse_cli.text.secrets import mask_in_place
+from muse_cli.text.secrets import mask_in_place, mask_secrets
 
 
 class MemoryFile:
@@ -50,7 +50,8 @@ class MemoryFile:
 
     @cached_property
     def l0(self) -> L0 | None:
-        return read_l0(self.masked_text) if self.source.role else None
+        l0 = read_l0(self.text) if self.source.role else None
+        return l0 and l0._replace(text=mask_secrets(l0.text)[0])
 
     @cached_property
     def entries(self) -> list[Entry]:

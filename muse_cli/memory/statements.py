@@ -7,7 +7,7 @@ from typing import NamedTuple
 from muse_cli.memory.entries import Entry
 from muse_cli.memory.escaping import as_typed
 from muse_cli.memory.headings import Context, heading_role, priority_in, subject_in
-from muse_cli.memory.kinds import VOID_STATES
+from muse_cli.memory.kinds import BINDING_KINDS, VOID_STATES
 from muse_cli.memory.markers import without_comments
 from muse_cli.memory.marks import is_placeholder
 from muse_cli.memory.source import Source, SourceKind
@@ -110,7 +110,7 @@ def read_statements(
                 end_line=block.own_end,
                 subject=_subject(context) or (_plain(context.title) if is_record else ""),
                 twin_id=twin_id(printable(claim)),
-                worth=line_worth(span),
+                worth=line_worth(span) if span.kind in BINDING_KINDS else 1.0,
                 is_item=span.is_marked,
                 is_by_muse=bool(entry and entry.is_by_muse),
             )

@@ -3,6 +3,7 @@
 import json
 import os
 import stat
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,3 +80,8 @@ def decode(data: bytes, name: str) -> Decoded:
 def read_text(path: str | Path, name: str) -> str | None:
     data = read_bytes(path, name)
     return None if data is None else decode(data, name).text
+
+
+def content_mark(data: bytes) -> str:
+    """Tells one version of a file from another. hashlib is slow to import."""
+    return f"{len(data)} {zlib.crc32(data)} {zlib.adler32(data)}"

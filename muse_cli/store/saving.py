@@ -2,7 +2,6 @@
 
 import errno
 import os
-import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +16,7 @@ from muse_cli.store.local import (
     remove_local,
     save_json,
 )
-from muse_cli.store.reading import read_bytes
+from muse_cli.store.reading import content_mark, read_bytes
 from muse_cli.store.replacing import (
     EditedMeanwhileError,
     Write,
@@ -128,4 +127,4 @@ def _pending(workspace: Workspace) -> list[tuple[Write, Path | None]]:
 
 
 def _digest(data: bytes | None) -> str:
-    return "" if data is None else f"{len(data)} {zlib.crc32(data)} {zlib.adler32(data)}"
+    return "" if data is None else content_mark(data)

@@ -49,6 +49,7 @@ class Workspace:
         # The top of the checkout that holds the root: the main one, if the workspace is borrowed.
         borrowed = checkout and not root.is_relative_to(checkout)
         self.top_of_root = (main if borrowed else checkout) or root
+        self._last_file: MemoryFile | None = None
         self.notices: list[Notice] = []
         self.written: list[str] = []  # what this command has changed so far
         self.sessions: list[Any] | None = None  # as `sessions.load_sessions` last read them
@@ -186,7 +187,10 @@ class Workspace:
         from muse_cli.memory.memory_file import MemoryFile  # a warm command reads none
 
         text = self.read(relative) or "" if text is None else text
-        return MemoryFile(self.source(relative), text, self.roles)
+        last = self._last_file  # one that was just indexed is often quoted next
+        if not (last and last.source.path == relative and last.text == text):
+            last = self._last_file = MemoryFile(self.source(relative), text, self.roles)
+        return last
 
     @cached_property
     def _layout(self) -> NativeLayout:

@@ -41,11 +41,15 @@ _SECRET = lazy(
     """,
     re.VERBOSE | re.ASCII,
 )
+_LABELS = ("key", "token", "secret", "pass", "_pwd")
 # Most text has none of these, and is spared the pattern above.
-_HINT = lazy(
-    r"gh[pousr]_|_pat_|glpat|sk-|k_live|k_test|whsec|xox|a[ks]ia|aiza|ya29|npm_|pypi-|ntn_|lin_api"
-    r"|gsk_|xai-|sbp_|dop_v1|hf_|sg\.|eyj|@|hooks|bearer|authorization|key|token|secret|pass|_pwd"
+_HINTS = (
+    *("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat", "sk-", "k_live", "k_test", "whsec"),
+    *("xox", "akia", "asia", "aiza", "ya29", "npm_", "pypi-", "ntn_", "lin_api", "gsk_", "xai-"),
+    *("sbp_", "dop_v1", "hf_", "sg.", "eyj", "@", "hooks.slack", "/webhooks", "bearer"),
+    *("authorization", "secret_", *_LABELS),
 )
+_GIVES_A_VALUE = lazy("[:=%]")
 _SETTING_VALUE = lazy(
     r"(?i)true|false|null|none|undefined|required|optional|changeme|\d{1,5}|\W+|[./~].*"
     r"|(?:os|process|env|settings|config|secrets)\..*|.*\(.*|(?-i:[A-Z]+(?:_[A-Z]+)+)"
@@ -93,12 +97,17 @@ def _suspect_runs(text: str) -> list[tuple[int, int]]:
     """The lines that may hold a secret. Only a private key spans several."""
     if "PRIVATE KEY" in text:
         return [(0, len(text))]
-    runs, start = [], 0
-    for line in text.split("\n"):
-        if _HINT.search(line.lower()):
-            runs.append((start, start + len(line)))
-        start += len(line) + 1
-    return runs
+    lowered = text.encode("ascii", "replace").lower().decode()  # each character keeps its place
+    runs = set()
+    for hint in _HINTS:
+        end = 0
+        while (found := lowered.find(hint, end)) >= 0:
+            start, end = lowered.rfind("\n", 0, found) + 1, lowered.find("\n", found)
+            end = len(text) if end < 0 else end
+            if hint in _LABELS and not _GIVES_A_VALUE.search(text, start, end):
+                continue
+            runs.add((start, end))
+    return sorted(runs)
 
 
 def _is_secret(name: str, found: re.Match[str]) -> bool:

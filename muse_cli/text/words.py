@@ -14,6 +14,8 @@ _ASIDE = lazy(
 )
 # \w leaves out the combining vowels of Indic scripts and Thai.
 _NOT_WORD = lazy(r"(?:[^\w\u0300-\u1fff<>=+#−]|_)+")
+_ASCII_WORDS = bytes(one if chr(one).isalnum() or one in b"<>=+#" else 32 for one in range(256))
+_MAY_HAVE_ASIDE = lazy(r"[<(0-3]")
 _MINUS = lazy(r"(?<=[ (=])-(?=\d)")
 _SPACE_BY_CJK = lazy(r" (?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f]) ")
 _TERM = lazy(r"[^\x00-\u2e7f]+|[!-\u2e7f]+")
@@ -52,13 +54,14 @@ def _normalised(text: str) -> str:
 
 def words_key(text: str) -> str:
     """The words of `text`, with case, emphasis, marks and priority aside."""
-    plain = _ASIDE.sub(" ", fold(text))
+    plain = fold(text)
+    if _MAY_HAVE_ASIDE.search(plain):
+        plain = _ASIDE.sub(" ", plain)
     if " -" in plain or "=-" in plain or "(-" in plain:  # "offset -5" is not "offset 5"
         plain = _MINUS.sub("−", plain)
-    key = _NOT_WORD.sub(" ", plain).strip()
-    if not key.isascii():
-        key = _SPACE_BY_CJK.sub("", key)
-    return key
+    if plain.isascii():
+        return b" ".join(plain.encode().translate(_ASCII_WORDS).split()).decode()
+    return _SPACE_BY_CJK.sub("", _NOT_WORD.sub(" ", plain).strip())
 
 
 def exact_key(text: str, *, every_case: bool = False) -> str:

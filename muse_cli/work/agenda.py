@@ -1,6 +1,7 @@
 """A role's open items: which are listed, and in what order."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from muse_cli.memory.entries import REAL_WORK, Entry
@@ -131,11 +132,13 @@ class _Offer:
         self.catalog = catalog
         days = catalog.logs.tokens_by_day(role, today, _MOST_DAYS)
         self.horizons = {footing: _horizon(days, most) for footing, most in _PASSED_AFTER.items()}
-        self.sessions = [
-            entry
-            for entry in catalog.logs.entries(since=self.horizons[Footing.LOOSE], limit=500)
-            if entry.substance >= REAL_WORK and entry.path in catalog.workspace.foreign_paths
-        ]
+
+    @cached_property
+    def sessions(self) -> list[Entry]:
+        """The recent ones in other tools' files."""
+        foreign = self.catalog.workspace.foreign_paths
+        recent = self.catalog.logs.entries(since=self.horizons[Footing.LOOSE], limit=500)
+        return [one for one in recent if one.substance >= REAL_WORK and one.path in foreign]
 
     def is_current(self, item: Item) -> bool:
         if item.footing == Footing.PLANNED:

@@ -6,24 +6,21 @@ the default branch writes it in.
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import datetime
 
-from muse_cli.errors import MuseError
 from muse_cli.memory.entries import Entry
 from muse_cli.memory.entry_format import TO_DO_TITLE
 from muse_cli.memory.item_edits import add_to_do, close_items, reopen_items
 from muse_cli.memory.item_states import open_item
-from muse_cli.memory.l0 import L0, fresh_l0, write_l0
-from muse_cli.memory.pending import Pending, read_pending, without_flags
+from muse_cli.memory.l0 import fresh_l0, write_l0
+from muse_cli.memory.pending import without_flags
 from muse_cli.memory.state import replace_state
 from muse_cli.store.drafts import Draft
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.text.lines import split_lines
 from muse_cli.work.closing import edit_copies
-from muse_cli.work.l0_refresh import refresh_l0
-from muse_cli.work.outlook import work_after
+from muse_cli.work.lagging import caught_up_l0, pending_for
 from muse_cli.work.writing import is_at_risk, keep_in_log, kept_l0_lines
 
 
@@ -39,38 +36,13 @@ def must_defer(catalog: Catalog, git: Git) -> bool:
     return not git.is_on_default_branch or (git.has_remote and not any(merged))
 
 
-def pending_for(catalog: Catalog, role: str) -> Pending:
-    """The last word on each field."""
-    entries = catalog.logs.entries(author=role, is_pending=True)
-    stated = catalog.logs.entries(author=role, sets_state=True, limit=1)
-    fields = Pending()
-    for entry in reversed(entries):
-        with suppress(MuseError):
-            new = read_pending(catalog.workspace.memory_file(entry.path).masked_text, entry)
-            new = new if entry in stated else new._replace(state=None)
-            fields = Pending._make(
-                old if one is None else one for old, one in zip(fields, new, strict=True)
-            )
-    return fields
-
-
-def current_l0(catalog: Catalog, role: str, today: str) -> L0 | None:
-    """As it will be once the role file has caught up."""
-    summary = catalog.summaries.get(catalog.workspace.roles[role])
-    if not (summary and summary.l0 and catalog.logs.entries(author=role, is_pending=True, limit=1)):
-        return summary and summary.l0
-    old = summary.l0.text
-    words = catalog.memo(f"l0 {role} {today}", lambda: _new_l0(catalog, role, today, old)[0])
-    return summary.l0._replace(text=words)
-
-
 def catch_up(catalog: Catalog, draft: Draft, now: datetime) -> None:
     workspace = catalog.workspace
     entries: Sequence[Entry] = catalog.logs.entries(is_pending=True)
     for role in sorted({one.role for one in entries} & workspace.roles.keys()):
         path = workspace.roles[role]
         l0 = draft.memory_file(path).l0
-        words, lost = _new_l0(
+        words, lost = caught_up_l0(
             catalog, role, now.date().isoformat(), l0.text if l0 else fresh_l0(None)
         )
         text, old_state = draft.read(path), list[str]()
@@ -83,11 +55,6 @@ def catch_up(catalog: Catalog, draft: Draft, now: datetime) -> None:
         _file_items_of(entry, catalog, draft)
     for path in sorted({one.path for one in entries}):
         draft.write(path, without_flags(draft.read(path)))
-
-
-def _new_l0(catalog: Catalog, role: str, today: str, old: str) -> tuple[str, list[str]]:
-    pending = pending_for(catalog, role)
-    return refresh_l0(old, None, pending.priority, pending.status, work_after(catalog, role, today))
 
 
 def _agree_on_items(catalog: Catalog, draft: Draft) -> None:

@@ -10,8 +10,8 @@ from muse_cli.store.index.catalog import Catalog
 from muse_cli.text.words import similar, terms, words_key
 
 _MOST_HOLDERS = 60
-_MOST_TICKS = 2000
-_MOST_FILES = 20
+_MOST_TICKS = 300
+_MOST_FILES = 12
 _TOLD_SHARE = 0.75  # of an item's terms, in a longer line that tells of its end
 _FEWEST_TOLD_TERMS = 3
 
@@ -60,7 +60,7 @@ def _endings(catalog: Catalog, items: Sequence[Item], today: str, most: int) -> 
         yield _Ending(
             tick.key, tick.text, tick.role, tick.path, tick.line, order, tick.date, tick.subject
         )
-    entries = catalog.logs.entries(since=since, until=today, limit=500)
+    entries = catalog.logs.entries(since=since, until=today, limit=200)
     by_hand = dict.fromkeys(one.path for one in entries if not one.is_by_muse)
     for path in list(by_hand)[:_MOST_FILES]:
         for quote in catalog.quotes(path):

@@ -40,22 +40,16 @@ def state_age(
         return None
     tag, stated = git.latest_tag, catalog.logs.entries(author=role, sets_state=True, limit=1)
     if stated and (stated[0].is_pending or stated[0].state_mark.startswith(summary.state.mark)):
-        day, later = (
-            stated[0].date,
-            catalog.logs.entries(author=role, kind="written", after=stated[0]),
-        )
+        day = stated[0].date
+        later = catalog.logs.entries(author=role, kind="written", after=stated[0])
+        sessions = len({one.ref if one.is_by_muse else one.date for one in later})
         is_passed = stated[0].state_mark != state_stamp(stated[0].state_mark.partition("@")[0], tag)
     elif written := _written_by_hand(catalog, git, role):
         day, is_passed = written
-        later = [
-            one
-            for one in catalog.logs.entries(role=role, kind="written", since=day)
-            if one.date > day
-        ]
+        sessions = catalog.logs.sessions_after(role, day)
     else:
         return None
-    sessions = {one.ref if one.is_by_muse else one.date for one in later}
-    days, handoffs = max((today - date.fromisoformat(day)).days, 0), len(sessions) + more
+    days, handoffs = max((today - date.fromisoformat(day)).days, 0), sessions + more
     release = tag.name if tag and is_passed else ""
     is_old = release or (days and handoffs >= _MANY_HANDOFFS) or (handoffs and days >= _MANY_DAYS)
     return StateAge(days, handoffs, release) if is_old else None
@@ -75,5 +69,5 @@ def _written_by_hand(catalog: Catalog, git: Git, role: str) -> tuple[str, bool] 
         is_passed = bool(tag and not git.is_ancestor(f"refs/tags/{tag.name}", change[0]))
         return datetime.fromtimestamp(change[1]).date().isoformat(), is_passed
 
-    found = catalog.memo(f"state {role} {git.head} {tag}", ask_git) if git.head else None
+    found = catalog.memo(f"state {role} {git.head} {tag}", ask_git, of=path) if git.head else None
     return (found[0], found[1]) if found else None

@@ -137,3 +137,11 @@ def test_an_unreadable_file_is_named_and_the_rest_searched(shop):
     result = shop.muse("search", "wolf")
     assert "memory/latin.md:1" in result.stdout
     assert "memory/blob.md" in result.stderr
+
+
+def test_a_first_build_that_helpers_share_has_each_file_once(project):
+    for number in range(300):
+        lines = "".join(f"- Checked batch {line}\n" for line in range(20))
+        project.write(f"memory/note-{number}.md", f"{lines}- [ ] Feed zebra {number}\n")
+    assert len(project.items()) == 300
+    assert len(project.json("search", "zebra", "--limit", "400")["hits"]) == 300

@@ -1,5 +1,6 @@
 """Filling the caches while nobody waits. Run as a module, this is the process that does it."""
 
+import gc
 import os
 import sys
 import time
@@ -45,18 +46,10 @@ def fill_caches_later(workspace: Workspace) -> None:
             flag.exists() and abs(time.time() - flag.stat().st_mtime) < _GIVEN_UP_AFTER_SECONDS
         ):
             return
-        from subprocess import DEVNULL, Popen
+        from muse_cli.store.index.helpers import start_filling
 
         flag.touch()
-        # -P: a `muse_cli` folder that came with the clone must not be imported. No stream is
-        # inherited, or the host would wait for it to close.
-        Popen(
-            [sys.executable, "-P", "-m", __name__, str(workspace.root)],
-            stdin=DEVNULL,
-            stdout=DEVNULL,
-            stderr=DEVNULL,
-            start_new_session=True,
-        )
+        start_filling(workspace)
 
 
 def _fill_caches(root: Path) -> None:
@@ -65,7 +58,7 @@ def _fill_caches(root: Path) -> None:
 
     if hasattr(os, "nice"):
         os.nice(10)
-    unfinished = [SearchIndex, Catalog]
+    unfinished: list[type[SearchIndex | Catalog]] = [SearchIndex, Catalog]
     for _ in range(_MOST_ROUNDS):
         workspace = open_workspace(root)
         with unfinished[0](workspace, seconds=_ROUND_SECONDS) as store:
@@ -78,5 +71,17 @@ def _fill_caches(root: Path) -> None:
     remove_local(workspace, _BUILDING)
 
 
+def _help(root: Path, name: str, start: float) -> None:
+    from muse_cli.store.index.catalog import Catalog
+
+    for tables in (Catalog, SearchIndex):
+        if tables.name == name:
+            tables(open_workspace(root), start=start).db.close()
+
+
 if __name__ == "__main__":
-    _fill_caches(Path(sys.argv[1]))
+    if sys.argv[2:]:
+        gc.disable()  # as in the command that it helps
+        _help(Path(sys.argv[1]), sys.argv[2], float(sys.argv[3]))
+    else:
+        _fill_caches(Path(sys.argv[1]))

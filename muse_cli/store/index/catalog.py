@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from muse_cli.errors import MuseError
 from muse_cli.memory.directive_states import Assignment, Directive, assignments_of, gather
 from muse_cli.memory.directives import DirectiveCopy
+from muse_cli.memory.entries import Entry
+from muse_cli.memory.items import Mention
 from muse_cli.memory.l0 import L0
 from muse_cli.memory.pieces import Piece, StatePlace, with_history_joined
 from muse_cli.memory.source import SourceKind
+from muse_cli.memory.statements import Statement
 from muse_cli.store.archived import changed_archives
 from muse_cli.store.index import items, logs
 from muse_cli.store.index.database import where
@@ -38,7 +41,17 @@ class LogFile(NamedTuple):
     tokens: int
 
 
-class Catalog(Tables):
+class _Rows(NamedTuple):
+    """What one file adds to the tables."""
+
+    facts: tuple[object, ...]
+    pieces: list[Piece] | None
+    mentions: list[Mention]
+    entries: list[Entry]
+    statements: list[Statement]
+
+
+class Catalog(Tables[_Rows]):
     name = "catalog"
     least_read = 20  # a brief is no use without the role files and the last few logs
     schema = f"""
@@ -47,8 +60,7 @@ class Catalog(Tables):
         CREATE INDEX facts_date ON facts (date);
         CREATE INDEX facts_faults ON facts (path) WHERE faults != '[]';
         CREATE TABLE pieces (path TEXT PRIMARY KEY, pieces);
-        CREATE TABLE quotes (path TEXT PRIMARY KEY, value);
-        CREATE TABLE memos (name TEXT PRIMARY KEY, value);
+        CREATE TABLE memos (path, name, value, PRIMARY KEY (path, name));
         {items.SCHEMA}; {logs.SCHEMA}
     """
 
@@ -63,7 +75,7 @@ class Catalog(Tables):
     def list_files(self) -> Listing:
         return list_sources(self.workspace)
 
-    def add(self, path: str, text: str) -> None:
+    def parse(self, path: str, text: str) -> _Rows:
         from muse_cli.memory.damage import faults_of
         from muse_cli.memory.state import current_state
 
@@ -76,26 +88,31 @@ class Catalog(Tables):
         is_unlisted = source.kind == SourceKind.NOTE and not source.holds_items
         boxes = sum(one.is_open for one in file.mentions) if is_unlisted else 0
         kind = "foreign" if source.is_foreign else source.kind
-        self.db.insert(
-            "facts", [(path, kind, source.date, estimate_tokens(text), faults, summary, boxes)]
-        )
+        facts = (path, kind, source.date, estimate_tokens(text), faults, summary, boxes)
+        pieces = None
         if source.kind in (SourceKind.ROLE, SourceKind.CONSTITUTION):
             pieces = with_history_joined(file.pieces) if source.role else file.pieces
-            self.db.insert("pieces", [(path, json.dumps(pieces))])
         if source.kind == SourceKind.ARCHIVE:
             carried = changed_archives(self.workspace).get(path, ())
-            self.items.add([one for one in file.mentions if one.is_open and one.id not in carried])
-        else:
-            self.items.add(file.mentions if source.holds_items else [])
-            self.logs.add(file.entries, file.statements)
-        self.db.run("DELETE FROM memos")
+            added = [one for one in file.mentions if one.is_open and one.id not in carried]
+            return _Rows(facts, pieces, added, [], [])
+        mentions = file.mentions if source.holds_items else []
+        return _Rows(facts, pieces, mentions, file.entries, file.statements)
+
+    def add(self, path: str, parsed: _Rows) -> None:
+        self.db.insert("facts", [parsed.facts])
+        if parsed.pieces is not None:
+            self.db.insert("pieces", [(path, json.dumps(parsed.pieces))])
+        self.items.add(path, parsed.mentions)
+        self.logs.add(parsed.entries, parsed.statements)
+        self.db.run("DELETE FROM memos WHERE path = ''")
 
     def remove(self, path: str) -> None:
         self.items.remove(path)
         self.logs.remove(path)
-        for table in ("facts", "pieces", "quotes"):
+        for table in ("facts", "pieces", "memos"):
             self.db.run(f"DELETE FROM {table} WHERE path = ?", (path,))
-        self.db.run("DELETE FROM memos")
+        self.db.run("DELETE FROM memos WHERE path = ''")
 
     def settle(self, *, is_last: bool) -> None:
         if is_last and self.lists_all:
@@ -169,21 +186,18 @@ class Catalog(Tables):
                 self.workspace.warn_of(error)
                 return []
 
-        return list(map(Quote._make, self._remembered("quotes", "path", path, read)))
+        return list(map(Quote._make, self.memo("quotes", read, of=path)))
 
-    def memo(self, name: str, compute: Callable[[], Any]) -> Any:
-        """`compute()` as JSON gives it back, remembered until a file changes."""
-        return self._remembered("memos", "name", name, compute)
-
-    def _remembered(self, table: str, column: str, name: str, compute: Callable[[], Any]) -> Any:
-        if rows := self.rows(f"SELECT value FROM {table} WHERE {column} = ?", (name,)):
+    def memo(self, name: str, compute: Callable[[], Any], *, of: str = "") -> Any:
+        """`compute()` as JSON gives it back, remembered until any file changes, or the one `of`."""
+        if rows := self.rows("SELECT value FROM memos WHERE path = ? AND name = ?", (of, name)):
             return json.loads(rows[0][0])
         state = self.rows("SELECT checksum FROM catalog_checked")
         value = json.dumps(compute())
         if state:
             with suppress(sqlite3.DatabaseError), self.db.writing(waits=False):
-                store = f"REPLACE INTO {table} SELECT ?, ? FROM catalog_checked WHERE checksum = ?"
-                self.db.run(store, (name, value, state[0][0]))
+                store = "REPLACE INTO memos SELECT ?, ?, ? FROM catalog_checked WHERE checksum = ?"
+                self.db.run(store, (of, name, value, state[0][0]))
         return json.loads(value)
 
 

@@ -79,5 +79,5 @@ class CodeIndex(SearchIndex):
     def text_of(self, data: bytes, path: str) -> str:
         return source_text(data, path)
 
-    def cut(self, path: str, text: str) -> list[Passage]:
+    def parse(self, path: str, text: str) -> list[Passage]:
         return cut_code(self.workspace, path, text)

@@ -20,6 +20,10 @@ INDEX_FILE = "index.db"
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 _POLL_SECONDS = 0.001
 
+# Without these, sqlite3 searches for a way to store each such value, which slows inserts.
+sqlite3.register_adapter(bool, int)
+sqlite3.register_adapter(type(None), lambda _: None)
+
 
 class Database:
     """One that is corrupt or not this installation's is made anew. One that cannot be written is
@@ -29,6 +33,7 @@ class Database:
     def __init__(self, workspace: Workspace, patience: float) -> None:
         self.workspace = workspace
         self.path = local_path(workspace, INDEX_FILE)
+        self.is_shared = False
         self._patience = patience
         self._connection = sqlite3.connect(":memory:", isolation_level=None)
 
@@ -94,6 +99,7 @@ class Database:
 
     def _connect(self, name: str | Path) -> None:
         self.close()
+        self.is_shared = name == self.path
         self._connection = sqlite3.connect(name, timeout=self._patience, isolation_level=None)
 
     def _begin(self, patience: float) -> None:

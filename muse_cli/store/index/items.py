@@ -5,6 +5,7 @@ and `copies` the places where that one is open.
 from collections import Counter
 from collections.abc import Collection
 from itertools import groupby
+from typing import Any
 
 from muse_cli.memory.entries import Entry
 from muse_cli.memory.item_states import Item, open_item
@@ -15,11 +16,11 @@ from muse_cli.store.index.tables import Tables
 
 SCHEMA = f"""
     CREATE TABLE mentions ({", ".join(Mention._fields)});
-    CREATE INDEX mentions_key ON mentions (key);
+    CREATE INDEX mentions_key ON mentions (key, is_open);
     CREATE INDEX mentions_id ON mentions (id);
     CREATE INDEX mentions_pending ON mentions (key) WHERE is_pending;
     CREATE INDEX mentions_path ON mentions (path);
-    CREATE INDEX mentions_done ON mentions (date) WHERE NOT is_open;
+    CREATE INDEX mentions_done ON mentions (date, role) WHERE NOT is_open;
     CREATE TABLE unsettled_keys (key TEXT PRIMARY KEY ON CONFLICT IGNORE) WITHOUT ROWID;
     CREATE TABLE items ({", ".join(Item._fields)});
     CREATE TABLE copies (key, id, alias, path, line);
@@ -30,6 +31,7 @@ SCHEMA = f"""
     CREATE INDEX items_role ON items (role);
     CREATE INDEX items_date ON items (date);
     CREATE INDEX items_priority ON items (priority);
+    CREATE INDEX items_waiting ON items (id) WHERE waits_on != '' OR until != '';
     CREATE INDEX items_path ON items (path)
 """
 # The unary plus keeps SQLite from preferring the index on role to a narrower one.
@@ -47,12 +49,15 @@ _ANY_ENDING = "\U0010ffff"
 class ItemTables:
     """A `role` argument takes in what is for every role too."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: Tables[Any]) -> None:
         self._db, self._rows = tables.db, tables.rows
 
-    def add(self, mentions: list[Mention]) -> None:
+    def add(self, path: str, mentions: list[Mention]) -> None:
         self._db.insert("mentions", mentions)
-        self._db.insert("unsettled_keys", [(mention.key,) for mention in mentions])
+        # Most are reports of work done, whose words were never open and so settle nothing.
+        ever_open = "SELECT 1 FROM mentions WHERE key = new.key AND is_open"
+        keys = f"SELECT key FROM mentions AS new WHERE path = ? AND EXISTS ({ever_open})"
+        self._db.run(f"INSERT INTO unsettled_keys {keys}", (path,))
 
     def remove(self, path: str) -> None:
         self._db.run("INSERT INTO unsettled_keys SELECT key FROM mentions WHERE path = ?", (path,))
@@ -111,7 +116,7 @@ class ItemTables:
         priority: int | None = None,
         kind: str | None = None,
         is_dated: bool | None = None,
-        has_wait: bool | None = None,
+        has_wait: bool = False,
         mentioned_in: Entry | None = None,
     ) -> list[Item]:
         """`priority` is the least urgent that counts. An undated item has no age."""
@@ -129,7 +134,7 @@ class ItemTables:
                 "priority <= ?": priority,
                 "kind = ?": kind,
                 "(date != '') = ?": is_dated,
-                "(waits_on != '' OR until != '') = ?": has_wait,
+                "(waits_on != '' OR until != '')": () if has_wait else None,
                 f"id IN ({in_entry})": mentioned_in and mentioned_in[:3],
             }
         )

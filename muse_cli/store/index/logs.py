@@ -1,6 +1,8 @@
 """The entries and statements of the logs."""
 
 from collections.abc import Sequence
+from datetime import date
+from typing import Any
 
 from muse_cli.memory.entries import Entry
 from muse_cli.memory.statements import Statement, distinct, same_words
@@ -13,9 +15,10 @@ SCHEMA = f"""
     CREATE INDEX entries_date ON entries (date);
     CREATE INDEX entries_pending ON entries (role) WHERE is_pending;
     CREATE INDEX entries_moment ON entries (moment);
+    CREATE INDEX entries_state ON entries (role) WHERE state_mark != '';
     CREATE TABLE statements ({", ".join(Statement._fields)});
     CREATE INDEX statements_path ON statements (path);
-    CREATE INDEX statements_kind ON statements (kind, date);
+    CREATE INDEX statements_kind ON statements (kind, holds, id, date, worth, is_by_muse);
     CREATE INDEX statements_twin ON statements (twin_id);
     CREATE INDEX statements_id ON statements (id)
 """
@@ -26,7 +29,7 @@ _LATER_FILE_FIRST = "rtrim(path, '.md') DESC, line DESC"
 class LogTables:
     """A `role` argument takes in what is for every role too; an `author` does not."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: Tables[Any]) -> None:
         self._db, self._rows = tables.db, tables.rows
 
     def add(self, entries: list[Entry], statements: list[Statement]) -> None:
@@ -49,34 +52,45 @@ class LogTables:
         mark: str | None = None,
         names_commit: bool | None = None,
         path: str | None = None,
-        sets_state: bool | None = None,
+        sets_state: bool = False,
         is_pending: bool = False,
         after: Entry | None = None,
         limit: int = -1,
     ) -> list[Entry]:
         """Newest first."""
+        # A unary plus keeps SQLite off an index: the newest few are found by their moment, and
+        # the rare ones by what makes them rare.
+        day = "+date" if limit > 0 and since != until else "date"
+        moment = "+moment" if is_pending or sets_state else "moment"
         test, values = where(
             {
                 _FOR_ROLE: role,
                 "role = ?": author,
                 "kind = ?": kind,
-                "date >= ?": since,
-                "date <= ?": until,
+                f"{day} >= ?": since,
+                f"{day} <= ?": until,
                 f"branch IN ({', '.join('?' * len(branches or ()))})": branches and tuple(branches),
                 "mark = ?": mark,
                 "path = ?": path,
                 "(head != '') = ?": names_commit,
-                "(state_mark != '') = ?": sets_state,
+                "state_mark != ''": () if sets_state else None,
                 "is_pending": () if is_pending else None,
-                "moment >= ?": after and after.moment,
+                "moment >= ?": after.moment if after else _day_before(since),
             }
         )
-        order = f"moment DESC, {_LATER_FILE_FIRST}"
+        order = f"{moment} DESC, {_LATER_FILE_FIRST}"
         rows = self._rows(
             f"SELECT * FROM entries WHERE {test} ORDER BY {order} LIMIT {limit}", values
         )
         entries = map(Entry._make, rows)
         return [entry for entry in entries if not after or entry.order > after.order]
+
+    def sessions_after(self, role: str, day: str) -> int:
+        """Each entry by muse is one, and so is each day that was logged by hand."""
+        one = "CASE WHEN is_by_muse THEN rowid ELSE date END"
+        test = f"kind = 'written' AND {_FOR_ROLE} AND date > ?"
+        query = f"SELECT count(DISTINCT {one}) FROM entries WHERE {test}"
+        return int(self._rows(query, (role, day))[0][0])
 
     def tokens_by_day(self, role: str, until: str, limit: int) -> list[tuple[str, int]]:
         """How much was written on each of the last days, newest first."""
@@ -140,3 +154,12 @@ class LogTables:
     def standing_by_kind(self) -> dict[str, int]:
         query = "SELECT kind, count(DISTINCT id) FROM statements WHERE holds GROUP BY kind"
         return dict(self._rows(query))
+
+
+def _day_before(day: str | None) -> str | None:
+    """No entry of `day` has an earlier moment, whatever its time zone."""
+    return (
+        date.fromordinal(max(date.fromisoformat(day).toordinal() - 1, 1)).isoformat()
+        if day
+        else None
+    )

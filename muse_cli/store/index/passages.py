@@ -52,7 +52,7 @@ def ids_between(first: date, last: date) -> tuple[int, int]:
     return newest << DAY_SHIFT, ((oldest + 1) << DAY_SHIFT) - 1
 
 
-class SearchIndex(Tables):
+class SearchIndex(Tables[list[Passage]]):
     name = "passages"
     schema = _SCHEMA
     may_lag = True
@@ -64,11 +64,11 @@ class SearchIndex(Tables):
     def list_files(self) -> Listing:
         return list_sources(self.workspace, everything=True)
 
-    def cut(self, path: str, text: str) -> list[Passage]:
+    def parse(self, path: str, text: str) -> list[Passage]:
         return cut_memory(self.workspace, path, text)
 
-    def add(self, path: str, text: str) -> None:
-        name, passages = self.name, self.cut(path, text)[: (1 << FILE_SHIFT) - 8]
+    def add(self, path: str, parsed: list[Passage]) -> None:
+        name, passages = self.name, parsed[: (1 << FILE_SHIFT) - 8]
         dated = self.workspace.source(path).date
         day = date.fromisoformat(dated) if dated else None
         low, high = ids_between(day, day) if day else (0, (1 << DAY_SHIFT) - 1)

@@ -4,30 +4,44 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from muse_cli.errors import MuseError
 from muse_cli.store.index.database import Database, is_unavailable
-from muse_cli.store.reading import decode, read_bytes
+from muse_cli.store.reading import content_mark, decode, read_bytes
 from muse_cli.store.sources import Listing
 from muse_cli.store.workspace import Workspace
 
 Progress = Callable[[int, int], None]
 
 _SCHEMA = """
-    CREATE TABLE {name}_files (path TEXT PRIMARY KEY, signature INTEGER, digest BLOB) WITHOUT ROWID;
+    CREATE TABLE {name}_files (path TEXT PRIMARY KEY, signature INTEGER, content) WITHOUT ROWID;
     CREATE TABLE {name}_checked (checksum INTEGER)
 """
 _UNSETTLED = 0  # the signature of a file that must be read again next time
 _ROUND_SECONDS = 0.25  # then what was read is saved, and other processes get a turn
-_GAP_SECONDS = 0.003
+_MANY_FILES = 200
 _PATIENCE_SECONDS = 2.0
 
 
-class Tables:
-    """Subclasses give a name and a schema, list their files, and add and remove one."""
+Parsed = TypeVar("Parsed")
+_Known = dict[str, tuple[int, str]]  # each file's signature and content mark, as last stored
+
+
+class _Reading(NamedTuple):
+    path: str
+    content: str  # its mark; empty if the file could not be read
+    is_settled: bool = False
+    parsed: Any = None  # None if the tables have this content already
+
+
+class Tables(Generic[Parsed]):
+    """Subclasses give a name and a schema, list their files, and parse, add and remove one.
+
+    Files are parsed outside any transaction, so processes that meet on a large job share it.
+    """
 
     name: str
     schema: str  # `{name}` stands for the name
@@ -42,8 +56,13 @@ class Tables:
         *,
         seconds: float | None = None,
         progress: Progress | None = None,
+        start: float | None = None,
     ) -> None:
-        """With `seconds`, stop reading files after that long; `unread` counts the rest."""
+        """With `seconds`, stop reading files after that long; `unread` counts the rest.
+
+        A helper is told where to `start` in the files that are left, from 0 to 1.
+        """
+        self._start = start
         self.workspace = workspace
         self.unread = 0
         self._deadline = None if seconds is None else time.monotonic() + seconds
@@ -56,7 +75,10 @@ class Tables:
     def list_files(self) -> Listing:
         raise NotImplementedError
 
-    def add(self, path: str, text: str) -> None:
+    def parse(self, path: str, text: str) -> Parsed:
+        raise NotImplementedError
+
+    def add(self, path: str, parsed: Parsed) -> None:
         raise NotImplementedError
 
     def remove(self, path: str) -> None:
@@ -118,24 +140,28 @@ class Tables:
 
     def _refresh(self) -> None:
         self.unread = 0
-        if not self._exist():
-            with self.db.writing():
-                for statement in [] if self._exist() else f"{_SCHEMA};{self.schema}".split(";"):
-                    self.db.run(statement.format(name=self.name))
+        is_new = not self._exist() and self._create()
         if self._is_fresh():
             return
         self.db.run("PRAGMA cache_size = -24000")  # KiB: most builds then write each page once
-        tried: dict[str, bool] = {}  # each file that this process has read: is it settled?
-        while True:
-            with self.db.writing():
-                is_last = self._read_some(tried)
-                self.settle(is_last=is_last)
-                self.db.run(f"DELETE FROM {self.name}_checked")
-                if is_last and self.lists_all and not self.unread and all(tried.values()):
-                    self.db.insert(f"{self.name}_checked", [(_checksum(self.listing),)])
-            if is_last:
-                return
-            time.sleep(_GAP_SECONDS)
+        if self._start is not None or self._deadline or len(self.listing) < _MANY_FILES:
+            self._fill(self._start or 0)
+        elif is_new and self.db.is_shared:
+            from muse_cli.store.index.helpers import helping
+
+            with helping(self.workspace, self.name):
+                self._fill(0)
+        else:
+            self._fill(hash(str(os.getpid())) % 100 / 100)  # away from any other that is at it
+
+    def _create(self) -> bool:
+        """False if another process was first."""
+        with self.db.writing():
+            if self._exist():
+                return False
+            for statement in f"{_SCHEMA};{self.schema}".split(";"):
+                self.db.run(statement.format(name=self.name))
+        return True
 
     def _is_fresh(self) -> bool:
         if self.lists_all:
@@ -144,48 +170,61 @@ class Tables:
         query = f"SELECT 1 FROM {self.name}_files WHERE path = ? AND signature = ?"
         return all(self.db.run(query, listed) for listed in self.listing.items())
 
-    def _read_some(self, tried: dict[str, bool]) -> bool:
-        """One round. True if no other is to follow."""
-        known = dict(self.db.run(f"SELECT path, signature FROM {self.name}_files"))
-        if self.lists_all and known.keys() - self.listing.keys():
-            self.listing = self.list_files()  # another process may know of newer files
-            for path in known.keys() - self.listing.keys():
-                self._forget(path)
-        changed = [
+    def _fill(self, start: float) -> None:
+        """In rounds, each of which is saved."""
+        tried: dict[str, bool] = {}  # each file that this process has stored: is it settled?
+        known = self._known()
+        left = self._changed(known, tried)
+        total, is_last = len(left), False
+        while not is_last:
+            at = int(start * len(left))
+            readings = []
+            for reading in self._read_some(left[at:] + left[:at], known, len(tried)):
+                readings.append(reading)
+                if self._progress:
+                    self._progress(max(total - len(left), 0) + len(readings), total)
+            with self.db.writing():
+                before, known = known, self._known()
+                for one in readings:  # what another has stored meanwhile may be newer
+                    if known.get(one.path) == before.get(one.path):
+                        self._store(one, one.path in known)
+                        tried[one.path] = one.is_settled
+                self._forget_missing(known)
+                left = self._changed(known, tried)
+                is_last = not left or self._is_late(len(tried))
+                self._end_round(left, known, is_last=is_last, is_settled=all(tried.values()))
+        if self._progress and total:
+            self._progress(total, total)  # a helper may have read the last ones
+
+    def _known(self) -> _Known:
+        rows = self.db.run(f"SELECT path, signature, content FROM {self.name}_files")
+        return {path: (mark, content) for path, mark, content in rows}
+
+    def _changed(self, known: _Known, tried: dict[str, bool]) -> list[str]:
+        """Role files first, then the newest logs, in case time runs out."""
+        changed = (
             path
             for path, mark in self.listing.items()
-            if known.get(path) != mark and path not in tried
-        ]
-        # Role files first, then the newest logs, in case time runs out.
-        changed.sort(
-            key=lambda path: (not path.rpartition("/")[2][:1].isdigit(), path), reverse=True
+            if path not in tried and (path not in known or known[path][0] != mark)
         )
-        total, round_ends = len(tried) + len(changed), time.monotonic() + _ROUND_SECONDS
-        for done, path in enumerate(changed):
-            if (
-                self._deadline
-                and len(tried) >= self.least_read
-                and time.monotonic() > self._deadline
-            ):
-                self.unread = len(changed) - done
-                for stale in known.keys() & changed[done:]:
-                    self._forget(stale)
-                break
-            if done and time.monotonic() > round_ends:
-                return False
-            tried[path] = self._update(path, path in known)
-            if self._progress:
-                self._progress(len(tried), total)
-        return True
+        return sorted(
+            changed,
+            key=lambda path: (not path.rpartition("/")[2][:1].isdigit(), path),
+            reverse=True,
+        )
 
-    def _forget(self, path: str) -> None:
-        self.remove(path)
-        self.db.run(f"DELETE FROM {self.name}_files WHERE path = ?", (path,))
+    def _is_late(self, files_read: int) -> bool:
+        is_over = self._deadline and time.monotonic() > self._deadline
+        return bool(is_over) and files_read >= self.least_read
 
-    def _update(self, path: str, is_known: bool) -> bool:
-        """Read one file. False if its signature cannot be relied on yet."""
-        from hashlib import blake2b
+    def _read_some(self, paths: list[str], known: _Known, earlier: int) -> Iterator[_Reading]:
+        round_ends = time.monotonic() + _ROUND_SECONDS
+        for done, path in enumerate(paths):
+            if self._is_late(earlier + done) or (done and time.monotonic() > round_ends):
+                return
+            yield self._read(path, known[path][1] if path in known else "")
 
+    def _read(self, path: str, stored_content: str) -> _Reading:
         location = os.path.join(self.workspace.root, path)
         started = time.time_ns()
         try:
@@ -195,19 +234,43 @@ class Tables:
             text = self.text_of(data, path)
         except MuseError as error:
             self.workspace.warn_of(error)
-            if is_known:
+            return _Reading(path, "")
+        content, is_settled = content_mark(data), _is_settled(location, started)
+        parsed = None if content == stored_content else self.parse(path, text)
+        return _Reading(path, content, is_settled, parsed)
+
+    def _store(self, reading: _Reading, is_known: bool) -> None:
+        path, content, is_settled, parsed = reading
+        if is_known and (parsed is not None or not content):
+            self._forget(path)
+        if parsed is not None:
+            self.add(path, parsed)
+        if content:
+            mark = self.listing[path] if is_settled else _UNSETTLED
+            self.db.run(f"REPLACE INTO {self.name}_files VALUES (?, ?, ?)", (path, mark, content))
+
+    def _forget_missing(self, known: _Known) -> None:
+        if self.lists_all and known.keys() - self.listing.keys():
+            self.listing = self.list_files()  # another process may know of newer files
+            for path in known.keys() - self.listing.keys():
                 self._forget(path)
-            return False
-        digest = blake2b(data, digest_size=16).digest()
-        same = f"SELECT 1 FROM {self.name}_files WHERE path = ? AND digest = ?"
-        if not (is_known and self.db.run(same, (path, digest))):
-            if is_known:
-                self.remove(path)
-            self.add(path, text)
-        settled = _is_settled(location, started)
-        mark = self.listing[path] if settled else _UNSETTLED
-        self.db.run(f"REPLACE INTO {self.name}_files VALUES (?, ?, ?)", (path, mark, digest))
-        return settled
+                del known[path]
+
+    def _end_round(
+        self, left: list[str], known: _Known, *, is_last: bool, is_settled: bool
+    ) -> None:
+        if is_last:
+            self.unread = len(left)
+            for stale in known.keys() & left:
+                self._forget(stale)
+        self.settle(is_last=is_last)
+        self.db.run(f"DELETE FROM {self.name}_checked")
+        if self.lists_all and is_settled and not left:
+            self.db.insert(f"{self.name}_checked", [(_checksum(self.listing),)])
+
+    def _forget(self, path: str) -> None:
+        self.remove(path)
+        self.db.run(f"DELETE FROM {self.name}_files WHERE path = ?", (path,))
 
 
 def _checksum(listing: Listing) -> int:
