@@ -11,7 +11,7 @@ if [ ! -e "$home/ready" ]; then
     micromamba create --quiet --yes --prefix "$home/python" --channel conda-forge --platform win-64 python=3.11
     python3 -m pip install --quiet --platform win_amd64 --python-version 3.11 --only-binary :all: \
         --target "$home/python/Lib/site-packages" --upgrade \
-        colorama hypothesis pytest pytest-xdist rs-bpe tzdata \
+        colorama hypothesis pytest pytest-xdist tzdata \
         $(python3 -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"])')
     touch "$home/ready"
 fi

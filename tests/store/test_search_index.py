@@ -37,6 +37,7 @@ def found(project, word):
         return holders(index, word)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports no time of change")
 def test_an_edit_of_the_same_size_and_mtime_is_seen(shop):
     for old, new in [("lion", "wolf"), ("wolf", "bear"), ("bear", "lion")]:
         assert found(shop, old) == {TODAY}

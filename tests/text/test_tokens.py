@@ -11,7 +11,7 @@ NAMES = ["en", "zh", "ja", "ko", "ru", "mixed"]
 
 @pytest.fixture(scope="module")
 def true_count():
-    return pytest.importorskip("rs_bpe.bpe").openai.o200k_base().count
+    return pytest.importorskip("rs_bpe.bpe", exc_type=ImportError).openai.o200k_base().count
 
 
 def sample(name):
