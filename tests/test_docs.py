@@ -9,7 +9,7 @@ from muse_cli.store.config import Config
 from scripts.write_commands import PAGE, page
 from tests.project import CHECKOUT
 
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+PAGES = sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md")])
 
 
 def blocks(name, language):
@@ -34,8 +34,9 @@ def replay(folder, name, **environment):
             assert line in output, f"{command} printed:\n{output}"
 
 
-def test_the_tutorial(folder):
-    replay(folder, "docs/tutorial.md")
+@pytest.mark.parametrize("guide", ["tutorial", "notes", "mistakes", "roles"])
+def test_a_guide(folder, guide):
+    replay(folder, f"docs/{guide}.md")
 
 
 def test_the_readme_on_a_clean_install(project, published, tmp_path):
