@@ -1,5 +1,7 @@
 """Failures that a user can act on. Each front end handles them once."""
 
+import errno
+import sys
 from collections.abc import Iterable
 
 
@@ -27,3 +29,9 @@ def nearest(name: str, known: Iterable[str]) -> list[str]:
 
     wanted = name.casefold()[:200]
     return sorted(known, key=lambda other: -SequenceMatcher(None, wanted, other.casefold()).ratio())
+
+
+def is_closed_pipe(error: BaseException | None) -> bool:
+    """The reader has seen enough. Windows calls that an invalid argument."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (is_invalid and sys.platform == "win32")

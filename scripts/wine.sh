@@ -13,12 +13,15 @@ if [ ! -e "$home/ready" ]; then
         --target "$home/python/Lib/site-packages" --upgrade \
         colorama hypothesis pytest pytest-xdist tzdata \
         $(python3 -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"])')
+    # Wine cannot load the MCP SDK, but `doctor` only looks whether it is there.
+    python3 -m pip install --quiet --no-deps --target "$home/python/Lib/site-packages" mcp
     touch "$home/ready"
 fi
 windows_path "$PWD" > "$home/python/Lib/site-packages/muse.pth"
+echo '@python -m muse_cli %*' | tee "$home/python/muse.bat" > "$home/python/muse-memory.bat"
 
 export WINEPREFIX=$home/prefix WINEDEBUG=-all
 WINEPATH="$(windows_path "$home/python");$(windows_path "$home/python/Library/bin")"
 export WINEPATH="$WINEPATH${WINDOWS_GIT:+;$(windows_path "$WINDOWS_GIT")}"
 # Through a pipe: Python under Wine cannot open every kind of Unix stream.
-: | wine "$home/python/python.exe" -m pytest -q -p no:cacheprovider "$@" 2>&1 | cat
+: | wine "$home/python/python.exe" -m pytest -q -p no:cacheprovider --ignore tests/mcp_server "$@" 2>&1 | cat

@@ -71,3 +71,10 @@ def published(tmp_path):
     source.git("init", "-q")
     source.commit("Release")
     return source
+
+
+def pytest_runtest_setup(item):
+    """`@pytest.mark.needs("git")` names a program, and "posix" such things as links and signals."""
+    for need in (name for mark in item.iter_markers("needs") for name in mark.args):
+        if not (os.name == "posix" if need == "posix" else shutil.which(need)):
+            pytest.skip(f"needs {need}")

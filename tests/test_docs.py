@@ -35,10 +35,12 @@ def replay(folder, name, **environment):
 
 
 @pytest.mark.parametrize("guide", ["tutorial", "notes", "mistakes", "roles"])
+@pytest.mark.needs("posix")
 def test_a_guide(folder, guide):
     replay(folder, f"docs/{guide}.md")
 
 
+@pytest.mark.needs("posix")
 def test_the_readme_on_a_clean_install(project, published, tmp_path):
     project.git("rm", "-rq", ".muse")
     project.run([sys.executable, "-m", "venv", str(tmp_path / "venv")])

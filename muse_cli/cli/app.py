@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 
 from muse_cli import __version__
 from muse_cli.cli.common import FrontEnds
-from muse_cli.errors import MuseError, UsageError, nearest
+from muse_cli.errors import MuseError, UsageError, is_closed_pipe, nearest
 from muse_cli.output.streams import print_json, print_text, use_utf8
 from muse_cli.store.caller import name_command
 from muse_cli.store.roots import find_root
@@ -132,7 +132,7 @@ def run(arguments: list[str], front_ends: FrontEnds) -> int:
                 _as_utf8(arguments), prog_name="muse", standalone_mode=False, obj=front_ends
             )
         except (MuseError, typer.TyperException, OSError) as error:
-            if isinstance(error, BrokenPipeError):
+            if is_closed_pipe(error):
                 raise
             code = _report_failure(error, "--json" in arguments)
         except Exception as error:
@@ -140,9 +140,9 @@ def run(arguments: list[str], front_ends: FrontEnds) -> int:
                 raise
             code = _report_failure(error, "--json" in arguments)
         sys.stdout.flush()
-    except (BrokenPipeError, SystemExit) as ending:
+    except (OSError, SystemExit) as ending:
         # Typer turns a closed pipe into an exit, but the reader has simply seen enough.
-        if isinstance(ending, SystemExit) and not isinstance(ending.__context__, BrokenPipeError):
+        if not (is_closed_pipe(ending) or is_closed_pipe(ending.__context__)):
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return 0

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from muse_cli.errors import MuseError, UsageError
+from muse_cli.errors import MuseError, UsageError, is_closed_pipe
 from muse_cli.hooks import payloads, replies
 from muse_cli.hooks.stdin import Payload
 from muse_cli.hosts import events as host_events
@@ -41,9 +41,9 @@ def answer(
             warm_caches(workspace)
         if fault:
             raise fault
-    except BrokenPipeError:
-        pass  # the host stopped listening
     except Exception as error:
+        if is_closed_pipe(error):
+            return
         if isinstance(error, UsageError) and os.isatty(0) and os.isatty(2):  # a person, no host
             print(f"error: {error.message}\n{error.hint}", file=sys.stderr)
             return

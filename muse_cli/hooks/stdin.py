@@ -32,7 +32,7 @@ def _read_stdin() -> bytes:
     if sys.stdin is None or sys.stdin.isatty():
         return b""
     if sys.platform == "win32":
-        return sys.stdin.buffer.read(_MOST_BYTES)
+        return _read_in_a_thread()
     from select import select
 
     data = bytearray()
@@ -40,4 +40,21 @@ def _read_stdin() -> bytes:
         if not (chunk := os.read(0, 1 << 16)):
             break
         data += chunk
+    return bytes(data)
+
+
+def _read_in_a_thread() -> bytes:
+    """Windows has no `select` for pipes."""
+    from threading import Thread
+
+    data, size = bytearray(), -1
+
+    def read() -> None:
+        while len(data) < _MOST_BYTES and (chunk := os.read(0, 1 << 16)):
+            data.extend(chunk)
+
+    reader = Thread(target=read, daemon=True)
+    reader.start()
+    while reader.is_alive() and size < (size := len(data)):
+        reader.join(_SILENCE_SECONDS)
     return bytes(data)

@@ -66,7 +66,7 @@ _STILL_OPEN = lazy(
     r"|awaiting|waiting (?:for|on)|standing by for|blocked (?:on|by)|(?:is|are) pending"
     r"|pending (?:after|until|approval|review)|not yet \w+ed|needs (?:an? |to be )?"
     r"(?:updat|review|investigat|verif|follow|decision|approval|fixing|fixed)\w*)\b"
-    r"|(?:^|[.;—(] ?|- )[Nn]eeds \w|\bTODO\b"
+    r"|(?:^|[.,;—(] ?|- )[Nn]eeds \S|^\W*remaining \w[^:.]{0,30}:\W+\w|\bTODO\b"
     r"|等待\w|待\w{0,6}(?:确认|提供|处理|修复|补充)|需要?\w{0,6}(?:提供|处理|配置|确认)|尚未"
     r"|未対応|未着手|要対応|要確認|待ち|대기 ?중|ожидает|ждём|ждем|(?:нужно|надо) будет"
 )

@@ -30,6 +30,7 @@ _ENDS_IN_NEXT = lazy(
 # "Flagged for next session", "Launch priorities".
 _LOOKS_AHEAD = lazy(
     r"(?:\bfor |\()(?:the )?(?:next (?:session|time)|tomorrow)\W{0,8}$|^(?:\S+ ){0,2}priorities\W*$"
+    r"|^(?:high|medium|low|top) priority\W*(?:\(.*)?$|\((?:this week|immediate)\b"
 )
 _JOINED_TOPICS = lazy(r"\s*(?:[/&,+、与和及・]|\band\b|\bи\b)\s*")
 # "Follow-up: the outage" is an entry that tells what happened.

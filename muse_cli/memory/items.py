@@ -10,7 +10,7 @@ from muse_cli.memory.kinds import OPEN_STATES, Footing, Kind, State
 from muse_cli.memory.markers import own_id, without_comments
 from muse_cli.memory.marks import is_placeholder, strip_marks, struck_words, without_closing_stamp
 from muse_cli.memory.source import Source, SourceKind
-from muse_cli.memory.spans import Span, is_loose_end
+from muse_cli.memory.spans import Span, is_loose_end, labels_itself
 from muse_cli.memory.waits import split_wait
 from muse_cli.text.safe import printable, shorten
 from muse_cli.text.words import short_id, words_key
@@ -85,7 +85,7 @@ def read_mentions(
         if is_told:
             span = span._replace(work=span.block.text, state=State.OPEN)
         if span.work and (mention := _mention(spans, index, span, source, roles, entry)):
-            is_aside = is_told and span.block.kind == "item"  # a line is one only by its label
+            is_aside = is_told and not labels_itself(span.block.text)
             mentions.append(mention._replace(footing=Footing.TOLD) if is_aside else mention)
     return mentions
 

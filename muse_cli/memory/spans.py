@@ -35,6 +35,8 @@ _DESCRIBES = lazy(
     r"(?i)\W{0,3}(?:status|impact|reason|why|rationale|effort|context|prerequisites?"
     r"|current(?:ly)?(?: \w+)?|last \w+|状态|原因|影响|理由)\**[:：]"
 )
+_LONGEST_REMARK = 160  # a paragraph that mentions a wait is about something else
+_SPEAKER = lazy(r"(?i)(?:user|assistant|system):")
 _LABELLED = lazy(
     r"([^:：]{0,24}?(?:[Nn]ext [Ss]teps?|Next|TODO|下一步|待办|次のステップ|다음 단계)\**)"
     r"[:：]\**+ ?(\S.*)"
@@ -91,7 +93,8 @@ def is_loose_end(span: Span) -> bool:
     if has_marker(block.text, "ignore") or span.kind in (Kind.RULE, Kind.LESSON):
         return False
     if block.kind == "line":
-        return _labels_itself(block.text)
+        is_remark = len(block.text) < _LONGEST_REMARK and not _SPEAKER.match(block.text)
+        return labels_itself(block.text) or (is_remark and tells_of_open_work(block.text))
     title = context.label or "".join(context.headings[-1:])
     is_listed = (
         names_unsolved_problems(title) if context.topic == "issue" else tells_of_open_work(title)
@@ -164,7 +167,8 @@ def _unmarked(item: Block, context: Context, is_diary: bool) -> tuple[Kind, Stat
         is_step = item.level == context.depth and not _groups_others(item)
         is_step = is_step and not _DESCRIBES.match(item.text)
     else:
-        is_step = item.level == 1 and context.topic in ("", "notes") and _labels_itself(item.text)
+        is_free = context.topic in ("", "notes", "state")
+        is_step = item.level == 1 and is_free and labels_itself(item.text)
     return (Kind.STEP, State.OPEN) if is_step and is_diary else (Kind.TEXT, State.NONE)
 
 
@@ -173,7 +177,7 @@ def _groups_others(item: Block) -> bool:
     return is_title and bool(topic_of(item.text) or not words_key(item.text))
 
 
-def _labels_itself(text: str) -> bool:
+def labels_itself(text: str) -> bool:
     """As in "**Next steps**: fix login", and not in "Remaining: 3 hours"."""
     found = _LABELLED.match(text)
     is_next = bool(found and topic_of(found[1]) == "next" and subject_in(found[2]))

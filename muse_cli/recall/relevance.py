@@ -15,7 +15,7 @@ from muse_cli.recall.ranking import Evidence, Match, Ranking
 from muse_cli.text.patterns import lazy
 from muse_cli.text.search_terms import Form, index_terms, word_term
 
-_ENOUGH = 0.88
+_ENOUGH = 0.91
 _ENOUGH_TO_OVERRULE = 1.5
 _AS_GOOD = 0.72  # the share of the best passage's evidence that another needs
 _FEWEST_PASSAGES = 100  # in a tiny memory, a word that occurs three times is still rare
@@ -58,7 +58,8 @@ _OVERRULINGS = (
 _BINDS = lazy(
     r"(?i)\b(?:must|always|mandatory|requires?|required|needs?|decid\w+|decisions?|chose|skip(?:ped)?|disabled"
     r"|removed|switched|fail\w*|errors?|bugs?|broken?|breaks?|blocked|problems?|issues?"
-    r"|workaround|cause|time(?:d )?outs?|denied|warning|нельзя|решил\w*|ошибк\w+|проблем\w+|сбой)\b"
+    r"|workaround|caused?|crash\w*|time(?:d )?outs?|denied|warning"
+    r"|нельзя|решил\w*|ошибк\w+|проблем\w+|сбой)\b"
     r"|[❌⚠]|必须|只能|一律|务必|决定|失败|报错|不可|无法|问题|根因|禁用|删[除掉]|必ず|決定|失敗|問題|실패|결정"
 )
 
@@ -191,4 +192,5 @@ def _is_name(evidence: Evidence, row: Passage) -> bool:
     is_capitalised = not written.islower() and (
         not opens_sentence or row.topic == "rejected" or not written.istitle()
     )
-    return is_among_unspaced or is_capitalised or before.endswith("`")
+    is_set_apart = before.endswith(("`", "**")) or any(map(str.isdigit, word))
+    return is_among_unspaced or is_capitalised or is_set_apart

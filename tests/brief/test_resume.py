@@ -57,6 +57,7 @@ def overgrown(project):
 
 
 @pytest.mark.parametrize("budget", [1200, 2500, 5000])
+@pytest.mark.needs("git")
 def test_what_must_be_seen_survives_any_size(overgrown, budget):
     result = brief(overgrown, budget=budget)
     for words in (
@@ -209,6 +210,7 @@ def test_the_handoff_is_this_branchs_and_later_changes_follow_it(project):
     assert "Bump the parser to 1.2 (and 2 like it)" in text
 
 
+@pytest.mark.needs("git")
 def test_a_session_that_never_said_bye_is_reported(project):
     brief(project)
     project.write("src/a.py", "x")
@@ -263,6 +265,7 @@ def test_show_refuses_what_is_not_memory(project, ref):
     assert project.json("show", ref, code=1)["error"]["hint"]
 
 
+@pytest.mark.needs("git")
 def test_a_committed_handoff_on_another_branch_is_named_and_counts_once_merged(project):
     project.muse("bye", "build", "-m", "On main", "--commit")
     project.git("checkout", "-qb", "feature")
@@ -279,6 +282,7 @@ def test_a_committed_handoff_on_another_branch_is_named_and_counts_once_merged(p
     assert "Newer on branch" not in text
 
 
+@pytest.mark.needs("git")
 def test_many_stale_roles_starve_nothing(project):
     for number in range(40):
         project.role(f"role{number}", "v0.9.0 | a | b")

@@ -53,6 +53,7 @@ def test_text_is_utf8_whatever_the_locale(project):
     assert "修复 → [/x]" in project.muse("resume", "build", **ascii_only).stdout
 
 
+@pytest.mark.needs("git")
 def test_it_works_with_no_git_installed(project):
     assert "git is not installed" in project.muse("resume", "build", PATH="/nowhere").stdout
     assert project.json("bye", "-m", "Saved", PATH="/nowhere")["line"] == 3

@@ -62,6 +62,7 @@ def test_bad_input_is_explained(project, arguments, code, words):
     assert words in project.muse(*arguments, code=code).stderr
 
 
+@pytest.mark.needs("posix")
 def test_a_terminal_gets_progress_and_highlights(project):
     for number in range(60):
         project.write(f"memory/note-{number}.md", "- hay\n")

@@ -38,6 +38,7 @@ def test_help_groups_every_command_and_shows_examples(folder):
         ("muse directive send b", ["build"]),
     ],
 )
+@pytest.mark.needs("posix")
 def test_completion_offers_commands_and_role_names(project, typed, offered):
     shell = {
         "_MUSE_COMPLETE": "complete_bash",

@@ -1,13 +1,11 @@
 """At 80 columns."""
 
-import os
-
 import pytest
 
 from tests.project import YESTERDAY
 from tests.terminal import Terminal, without_escapes
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+pytestmark = pytest.mark.needs("posix")
 
 
 @pytest.mark.parametrize("command", ["triage", "ask uploads", "todo --all", "log --kind issue"])

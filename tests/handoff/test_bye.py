@@ -87,6 +87,7 @@ def test_what_muse_is_told_to_open_is_open(project):
         assert open_texts(project) == expected
 
 
+@pytest.mark.needs("git")
 def test_a_retry_gives_one_entry_until_the_next_resume(project):
     command = ("bye", "build", "-m", "Same", "--state", "New", "--commit")
     project.muse(*command)
@@ -156,6 +157,7 @@ def test_state_is_replaced_but_open_work_stays_and_old_words_move(project):
         ("QA PASS (10/10 v2.3)", {"title": "x"}, "v1.0.0 | QA PASS (10/10 v2.3)"),
     ],
 )
+@pytest.mark.needs("git")
 def test_the_l0_line(project, before, fields, after):
     project.role("build", before)
     qa = project.read(".muse/qa.md")
@@ -291,6 +293,7 @@ def test_upkeep_of_the_role_file_is_no_handoff_and_no_crash(project):
     assert brief["warnings"] == []
 
 
+@pytest.mark.needs("git")
 def test_a_retry_commits_no_later_hand_edit(project):
     command = ("bye", "build", "-m", "Same", "--commit")
     project.muse(*command)

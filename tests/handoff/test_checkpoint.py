@@ -108,6 +108,7 @@ def test_past_midnight_it_stays_one_entry(project, agent):
     assert not (project.root / "memory/2026-03-11.md").exists()
 
 
+@pytest.mark.needs("git")
 def test_undone_work_takes_its_checkpoint_along(project, agent):
     draft = project.write("draft.py", "")
     agent.fire("compact")

@@ -21,6 +21,7 @@ def codes(project, *flags, code):
         ("<!-- L0: v1.0.0 | a -->\n<!-- L0: v0.1 | b -->\n", ("misplaced", "warning")),
     ],
 )
+@pytest.mark.needs("git")
 def test_each_fault_is_found_and_mended(project, content, finding):
     project.write(".muse/build.md", content)
     assert codes(project, code=int(finding[1] == "error")) == [finding]
@@ -28,11 +29,13 @@ def test_each_fault_is_found_and_mended(project, content, finding):
     assert codes(project, "--fix", "--strict", code=0) == []
 
 
+@pytest.mark.needs("git")
 def test_a_line_of_120_characters_or_ahead_of_the_tag_passes(project):
     project.role("build", f"v1.1.0 | {'字' * 111}")
     assert codes(project, "--fix", code=0) == [("ahead", "warning")]
 
 
+@pytest.mark.needs("git")
 def test_fix_changes_the_version_alone_and_keeps_cut_words(project):
     before = b"\xef\xbb\xbf<!--  L0: v0.9.0 |caf\xc3\xa9| ok-->\r\nbody \nend"
     path = project.write(".muse/build.md", before)

@@ -1,5 +1,7 @@
 """`undo`, `forget` and `log`."""
 
+import pytest
+
 from tests.project import TODAY, YESTERDAY
 
 
@@ -27,6 +29,7 @@ def test_undo_keeps_a_later_hand_edit_or_names_it(project):
     assert "Three soon" in project.read(".muse/build.md")
 
 
+@pytest.mark.needs("git")
 def test_forget_leaves_no_copy_and_says_if_git_has_one(project):
     project.muse("bye", "build", "--next", "P0 Call Zebulon", "--next", "Keep this", "--commit")
     project.brief()

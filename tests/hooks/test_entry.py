@@ -32,6 +32,7 @@ def shop(project):
 
 
 @pytest.mark.parametrize("host", WITH_COMMANDS)
+@pytest.mark.needs("posix")
 def test_a_whole_session_through_the_installed_commands(shop, host):
     shop.muse("install", host, "--stop")
     agent = Agent(shop, host)
@@ -50,6 +51,7 @@ def test_a_whole_session_through_the_installed_commands(shop, host):
 
 
 @pytest.mark.parametrize("host", WITH_COMMANDS)
+@pytest.mark.needs("posix")
 def test_a_teammate_without_muse_sees_nothing(shop, host):
     shop.muse("install", host)
     assert Agent(shop, host).fire("prompt", installed=True, environment={"PATH": "/none"}) is None

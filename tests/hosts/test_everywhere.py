@@ -67,6 +67,7 @@ def test_claude_goes_on_reading_nested_agents_files(project):
     assert not (project.root / "CLAUDE.md").exists()
 
 
+@pytest.mark.needs("git")
 def test_a_session_keeps_its_project_outside_it(project, tmp_path):
     agent, claude = Agent(project), {"CLAUDE_PROJECT_DIR": str(project.root)}
     agent.fire("start", environment=claude)
@@ -105,6 +106,7 @@ def test_a_logged_path_is_no_import_for_goose(project):
     assert "secrets.env" in brief and "@secrets.env" not in brief
 
 
+@pytest.mark.needs("git")
 def test_the_hook_ends_a_session_while_another_is_indexing(project):
     agent = Agent(project)
     agent.fire("start")

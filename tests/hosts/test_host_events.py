@@ -93,6 +93,7 @@ def test_only_gemini_s_transcript_shows_that_it_did_compact(shop):
         assert (BRIEF in agent.context("prompt", prompt="go on", **path)) == is_new
 
 
+@pytest.mark.needs("git")
 def test_stop_asks_once_and_only_when_there_is_something_to_lose(shop):
     agent = Agent(shop)
     agent.fire("start")

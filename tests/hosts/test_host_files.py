@@ -1,12 +1,10 @@
-import os
-
 from muse_cli.hosts.instruction_files import host_files
 from muse_cli.hosts.table import HOSTS
 
 
 def loaded(project, host, start="."):
     files = host_files(project.open(), HOSTS[host], project.root / start)
-    return {os.path.relpath(file.path, project.root): file for file in files}
+    return {file.path.relative_to(project.root).as_posix(): file for file in files}
 
 
 def test_imports_are_followed_once_and_only_inside_the_repository(project):

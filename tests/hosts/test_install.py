@@ -94,6 +94,7 @@ def test_a_file_that_it_cannot_parse_stops_everything(project, host, path, text)
     assert project.snapshot() == before and not (project.root / ".git/hooks/pre-commit").exists()
 
 
+@pytest.mark.needs("posix")
 def test_a_link_out_of_the_project_is_refused(project, tmp_path):
     outside = Project(tmp_path / "elsewhere")
     (project.root / ".claude").symlink_to(outside.root)
@@ -124,6 +125,7 @@ def test_gemini_s_setting_picks_the_instruction_file(project):
 
 
 @pytest.mark.parametrize("bridge", ["link", "import"])
+@pytest.mark.needs("posix")
 def test_what_hosts_share_stays_until_the_last_one_goes(project, bridge):
     project.write("AGENTS.md", "Mine.\n")
     claude = project.root / "CLAUDE.md"

@@ -57,6 +57,7 @@ def test_a_fresh_workspace_and_a_day_of_normal_use_get_no_findings(folder):
         ("future-log", 1, "memory/2027-01-01.md", "words\n"),
     ],
 )
+@pytest.mark.needs("posix")
 def test_each_finding_has_its_place_and_a_command_that_mends_it(project, code, line, path, text):
     needs_l0 = path.startswith(".muse") and code != "stale"
     project.write(path, "<!-- L0: v1.0.0 | a -->\n" * needs_l0 + text)

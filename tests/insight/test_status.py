@@ -1,4 +1,3 @@
-import os
 import re
 
 import pytest
@@ -6,7 +5,7 @@ from rich.cells import cell_len
 
 from tests.terminal import Terminal, without_escapes
 
-posix = pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+posix = pytest.mark.needs("posix")
 WIDE_L0 = "v1.0.0 | [/x] [bold]" + "修复支付回调的重试✅⚠️👨‍👩‍👧" * 5 + " | \x1b[2J🚀"
 
 

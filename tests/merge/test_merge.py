@@ -52,6 +52,7 @@ def diverge(one, two):
 
 
 @pytest.mark.parametrize("how", ["--no-rebase", "--rebase"])
+@pytest.mark.needs("git")
 def test_two_clones_that_each_ran_bye_merge_by_themselves(clones, how):
     one, two = clones
     diverge(one, two)
@@ -73,6 +74,7 @@ def test_two_clones_that_each_ran_bye_merge_by_themselves(clones, how):
     assert two.read("MEMORIES.md").count("Learned in") == 2
 
 
+@pytest.mark.needs("git")
 def test_a_real_conflict_in_prose_is_still_one(clones):
     for clone in clones:
         clone.write(
@@ -88,6 +90,7 @@ def test_a_real_conflict_in_prose_is_still_one(clones):
 
 
 @pytest.mark.parametrize("setting", ["never made", "muse is gone"])
+@pytest.mark.needs("git")
 def test_a_clone_without_muse_gets_gits_ordinary_merge(clones, setting):
     one, two = clones
     diverge(one, two)
@@ -106,6 +109,7 @@ def test_a_clone_without_muse_gets_gits_ordinary_merge(clones, setting):
     assert all(words in two.read(TODAY) for words in ("<<<<<<<", "Late one", "Late two"))
 
 
+@pytest.mark.needs("git")
 def test_uninstall_leaves_git_as_it_was(project):
     project.write(".gitattributes", "*.png binary")
     before = project.snapshot(), project.read(".git/config")
@@ -204,6 +208,7 @@ def test_finished_work_does_not_land_under_the_other_sides_next_steps(swapped):
     assert "- fixed login\n" in merged
 
 
+@pytest.mark.needs("git")
 def test_doctor_finds_a_tick_that_crossed_with_archiving(clones):
     one, two = clones
     one.write("memory/2025-01-05.md", "- [ ] Ship the exporter\n")

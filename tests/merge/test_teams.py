@@ -53,6 +53,7 @@ def test_an_untracked_log_does_not_stop_a_pull(project):
     assert "Theirs" in project.brief() and "Mine" in project.brief()
 
 
+@pytest.mark.needs("git")
 def test_a_tick_does_not_pass_to_other_words(project):
     project.muse("install", "git")
     project.write(YESTERDAY, "- [ ] Back up the users table\n")
@@ -67,6 +68,7 @@ def test_a_tick_does_not_pass_to_other_words(project):
     assert "Back up the invoices table" in project.items()
 
 
+@pytest.mark.needs("git")
 def test_an_old_tick_does_not_hide_what_was_reopened_since(project):
     project.muse("install", "git")
     project.muse("bye", "build", "--next", "Rotate keys", "--commit", MUSE_NOW="2026-02-20T10:00")
@@ -78,6 +80,7 @@ def test_an_old_tick_does_not_hide_what_was_reopened_since(project):
     assert [one["priority"] for one in project.items().values()] == ["P0"]
 
 
+@pytest.mark.needs("git")
 def test_work_added_to_a_log_that_another_branch_archived_stays_in_sight(project):
     old = "memory/2025-01-05.md"
     project.muse("install", "git")

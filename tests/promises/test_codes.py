@@ -42,6 +42,7 @@ ERRORS = {
 
 
 @pytest.mark.parametrize("code", FINDINGS)
+@pytest.mark.needs("git")
 def test_doctor_names_a_fault_by_its_code(project, code):
     level, files = FINDINGS[code]
     for path, content in files.items():

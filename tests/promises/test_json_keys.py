@@ -96,6 +96,7 @@ def busy(project):
 
 
 @pytest.mark.parametrize("command", KEYS)
+@pytest.mark.needs("git")
 def test_a_command_keeps_its_keys(busy, command):
     result = busy.json(*command.split(), code=None)
     assert result["schema"] == 1

@@ -11,6 +11,7 @@ TRANSCRIPTS = sorted((Path(__file__).parent / "transcripts").glob("*.txt"))
 
 
 @pytest.mark.parametrize("path", TRANSCRIPTS, ids=lambda path: path.stem)
+@pytest.mark.needs("posix")
 def test_a_scenario_reads_as_recorded(folder, path):
     recorded = path.read_text("utf-8")
     replayed = replay(folder, recorded)

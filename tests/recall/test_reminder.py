@@ -187,6 +187,7 @@ def test_a_brief_that_the_agent_fetched_counts_as_shown(project):
     assert Chat(project, "qa").say() == ""
 
 
+@pytest.mark.needs("git")
 def test_a_flood_of_news_is_counted_within_the_limit(chat, project):
     chat.start()
     sent = (

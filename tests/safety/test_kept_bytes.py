@@ -40,6 +40,7 @@ def test_rewriting_l0_keeps_every_other_byte(project):
 
 
 @pytest.mark.parametrize("mode", [0o644, 0o600, 0o664])
+@pytest.mark.needs("posix")
 def test_a_link_and_its_files_mode_and_owner_are_kept(project, mode):
     role, real = project.root / ".muse/build.md", project.root / "build-notes.md"
     role.rename(real).chmod(mode)
@@ -62,6 +63,7 @@ def test_extended_attributes_are_kept(project):
 
 
 @pytest.mark.parametrize("kind", ["binary", "full", "fifo", "folder", "loop"])
+@pytest.mark.needs("posix")
 def test_a_log_that_cannot_take_the_handoff_is_left_alone_and_the_handoff_is_saved(project, kind):
     log = project.write(TODAY, bytes(range(256)) * 20)
     if kind == "full":

@@ -80,6 +80,7 @@ def test_commits_take_turns_too(forker, project):
     assert project.git("show", f"HEAD:{TODAY}").count("## [build] Title") == 8
 
 
+@pytest.mark.needs("git")
 def test_a_commit_waits_for_gits_index(project, monkeypatch):
     project.write(TODAY, "# Day\n")
     lock = project.write(".git/index.lock", "")
@@ -87,6 +88,7 @@ def test_a_commit_waits_for_gits_index(project, monkeypatch):
     assert repository.commit_files(project.open(), [TODAY], "Save", "build")
 
 
+@pytest.mark.needs("posix")
 def test_a_commit_hook_may_itself_write_to_the_memory(project):
     hook = f"#!/bin/sh\nexec {sys.executable} -c '{_TRY_THE_LOCK}'\n"
     project.write(".git/hooks/pre-commit", hook).chmod(0o755)

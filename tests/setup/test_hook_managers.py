@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="runs shell scripts")
+pytestmark = pytest.mark.needs("posix")
 
 
 def test_with_husky_it_goes_where_husky_keeps_hooks(project):

@@ -13,6 +13,7 @@ def try_commit(project, code, *flags, **options):
     return project.run(["git", "commit", "--allow-empty", "-m", "x", *flags], code=code, **options)
 
 
+@pytest.mark.needs("posix")
 def test_a_stale_line_stops_the_commit_and_the_printed_commands_mend_it(project):
     project.muse("install", "git")
     assert try_commit(project, 0).stderr == ""
@@ -23,6 +24,7 @@ def test_a_stale_line_stops_the_commit_and_the_printed_commands_mend_it(project)
     try_commit(project, 0)
 
 
+@pytest.mark.needs("posix")
 def test_commit_all_is_judged_as_git_will_commit_it(project):
     project.muse("install", "git")
     project.git("tag", "v1.1.0")
@@ -38,6 +40,7 @@ def test_commit_all_is_judged_as_git_will_commit_it(project):
         f"#!{sys.executable}\nimport sys\nprint('theirs', file=sys.stderr)\n",
     ],
 )
+@pytest.mark.needs("posix")
 def test_an_earlier_hook_keeps_running_and_comes_back(project, script):
     project.write(HOOK, script).chmod(0o755)
     project.muse("install", "git")

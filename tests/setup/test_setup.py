@@ -1,5 +1,6 @@
 import pytest
 
+from muse_cli.text.safe import shell_word
 from tests.project import TODAY, Project
 
 
@@ -11,6 +12,7 @@ def test_a_fresh_workspace_works_without_git_and_has_no_items(folder):
     assert folder.json("l0", "check", "--strict")["ok"]
 
 
+@pytest.mark.needs("git")
 def test_init_adopts_and_changes_nothing(project):
     project.role("qa", "v0.1 | old")
     project.write("memory/2026-03-01.md", "- [ ] one\n- [ ] two")
@@ -47,7 +49,7 @@ def test_memory_outside_the_repository_waits_for_permission(project, tmp_path):
     project.write(".muse/paths.md", "```\n# MEMORY_ROOT: /nowhere\nMEMORY_ROOT: ../notes\n```\n")
     text = project.muse("resume", "build").stdout
     assert "Kept elsewhere" not in text
-    assert f"muse allow {shared.root}/memory" in text
+    assert f"muse allow {shell_word(str(shared.root / 'memory'))}" in text
     project.muse("bye", "build", "-m", "Refused", code=1)
     project.muse("allow", "../notes")
     assert "Kept elsewhere" in project.muse("resume", "build").stdout

@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import signal
 import sqlite3
@@ -13,7 +12,7 @@ import pytest
 from tests.project import MUSE, Project
 from tests.terminal import Terminal
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="stops the watcher with POSIX signals")
+pytestmark = pytest.mark.needs("posix")
 
 
 class Watch:

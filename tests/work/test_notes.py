@@ -1,3 +1,5 @@
+import pytest
+
 from tests.project import TODAY
 
 
@@ -38,6 +40,7 @@ def test_superseding_nothing_saves_nothing(project):
     assert project.snapshot() == before
 
 
+@pytest.mark.needs("sh")
 def test_triage_groups_by_pattern_and_keeps_the_direction(project):
     for day, (got, path) in enumerate(
         [(3, "src/a.py"), (4, "src/b/c.py"), (1, "d.py"), (9, "src/a.py")], 1
