@@ -48,7 +48,7 @@ def choose_lines(
     catalog: Catalog, role: str, today: str, handoff: Entry | None, most_bytes: int
 ) -> Digest:
     logged = list(_from_logs(catalog, role, today, handoff, most_bytes))
-    quoted = [*_title_of(handoff), *logged, *_from_documents(catalog)]
+    quoted = [*_title_of(handoff, logged), *logged, *_from_documents(catalog)]
     scored = sorted(_said_once(quoted), key=lambda one: -one.score)
     read = {(one.path, one.quote.line) for one in quoted}
     standing = catalog.logs.weightiest(
@@ -98,9 +98,12 @@ def _from_logs(
                 yield _scored(path, quote, weight)
 
 
-def _title_of(handoff: Entry | None) -> Iterator[_Scored]:
+def _title_of(handoff: Entry | None, logged: list[_Scored]) -> Iterator[_Scored]:
     """It is shown even where all under it is listed among the items."""
-    if handoff and handoff.title and not handoff.is_by_muse:
+    if not (handoff and handoff.title) or handoff.is_by_muse:
+        return
+    lines = [one.quote.line for one in logged if one.path == handoff.path]
+    if not lines or any(handoff.holds(handoff.path, line) for line in lines):
         text = f"## [{handoff.role}] {handoff.title}" if handoff.role else f"## {handoff.title}"
         quote = Quote(handoff.line, handoff.line, text, [], "", 0, handoff.date, "", False, False)
         yield _Scored(_TITLE_SCORE, handoff.path, quote)

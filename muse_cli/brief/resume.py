@@ -247,11 +247,11 @@ def _position(git: Git, now: datetime) -> str:
 
 
 def _full_load(catalog: Catalog, role: str, now: datetime) -> int:
-    """The constitution, all role files and the recent logs."""
+    """The constitution, all role files, the recent logs and the other sources."""
     today = now.date().isoformat()
     workspace = catalog.workspace
     logs = [
         log.tokens for day in recent_days(catalog, role, today) for log in catalog.log_files(on=day)
     ]
-    files = (*constitution_paths(workspace), *workspace.roles.values())
+    files = (*constitution_paths(workspace), *workspace.roles.values(), *workspace.foreign_paths)
     return sum(logs) + sum(map(catalog.tokens, files))

@@ -50,7 +50,7 @@ def _last_step(workspace: Workspace) -> Step:
     for name in reversed(step_names(workspace)):
         step = load_step(workspace, name)
         if step.is_final:
-            hint = "Nothing was changed. What came before it cannot be taken back either."
+            hint = "Nothing was changed. What came before it can only be mended by hand."
             raise MuseError(
                 "final", f"the last change, `{step.command}`, cannot be taken back", hint
             )

@@ -121,7 +121,8 @@ class _Installer:
     def notes_on(self, parts: HostParts) -> Iterator[str]:
         host = parts.host
         if host.hooks.allow_rule:
-            yield f"The agent may run these without asking: muse {', '.join(ALLOWED_COMMANDS)}."
+            names = ", ".join(ALLOWED_COMMANDS)
+            yield f"The agent may run these commands of muse without asking: {names}."
         if host.transcripts and self.workspace.config.capture != "off":
             kept = "in the logs" if self.workspace.config.capture == "shared" else "out of git"
             yield (

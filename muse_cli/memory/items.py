@@ -17,6 +17,7 @@ from muse_cli.text.words import short_id, words_key
 
 _DETAIL_CHARACTERS = 400
 _MOST_DETAILS = 12
+_OPENING_SPANS = 30  # front matter may stand above the title
 
 
 class Mention(NamedTuple):
@@ -165,7 +166,8 @@ def _subject(spans: Sequence[Span], span: Span) -> str:
     if span.block.kind == "heading" and span.block.parent < 0:
         return ""
     context = (spans[span.block.parent] if span.block.kind == "heading" else span).context
-    title = next((one.context.title for one in spans[:5] if one.context.title), "")
+    opening = (one.context.title for one in spans[:_OPENING_SPANS])
+    title = next(filter(None, opening), "")
     return "" if context.subject == subject_in(title) else context.subject
 
 

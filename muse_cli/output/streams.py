@@ -50,7 +50,7 @@ def print_text(text: str, stream: TextIO | None = None, *, is_diff: bool = False
 
 
 def print_styled(text: "Text", stream: TextIO, *, wraps: bool = True) -> None:
-    """Lines break between words. A command stays on one line, so that it can be copied."""
+    """Lines break between words. A command or a long ref stays on one, to be copied whole."""
     from rich.console import Console
 
     console = Console(file=stream, highlight=False)
@@ -59,12 +59,11 @@ def print_styled(text: "Text", stream: TextIO, *, wraps: bool = True) -> None:
             if not wraps or line.cell_len <= console.width:
                 console.print(line, soft_wrap=True)
                 continue
-            command = re.search(_CLOSING_COMMAND, line.plain)
-            prose, rest = line.divide([command.start() if command else len(line)])
-            if prose.plain.strip():
-                console.print(prose)
-            if rest:
-                console.print(rest, soft_wrap=True)
+            whole = re.finditer(rf"{_CLOSING_COMMAND}|[!-~]{{{console.width},}}", line.plain)
+            parts = line.divide(edge for found in whole for edge in found.span())
+            for number, part in enumerate(parts):
+                if part.plain.strip():
+                    console.print(part, soft_wrap=bool(number % 2))
 
 
 def to_json(value: Any) -> Any:

@@ -155,7 +155,8 @@ def init(
 def _survey(workspace: Workspace, git: Git, private: bool, changes: tuple[Change, ...]) -> Setup:
     with Catalog(workspace) as catalog:
         summaries = catalog.summaries
-        logs = len(catalog.log_files())
+        foreign = map(workspace.source, workspace.foreign_paths)
+        logs = len(catalog.log_files()) + sum(one.is_diary for one in foreign)
         items = catalog.items.count_by_role().total()
         for code, message in catalog.faults():
             workspace.warn(code, message)

@@ -101,15 +101,10 @@ def idle(catalog: Catalog, now: datetime) -> Iterator[Finding]:
             if roles and item.role in ("", *roles)
             else "--all"
         )
+        is_foreign = catalog.workspace.source(item.path).is_foreign  # closed only by its id
+        which = item.id if is_foreign else f"--older-than {IDLE_DAYS}d {scope}"
         message = f"idle since {item.date}: {shorten(item.text, 80)}"
-        yield Finding(
-            "idle",
-            "warning",
-            item.path,
-            item.line,
-            message,
-            f"muse todo drop --older-than {IDLE_DAYS}d {scope}",
-        )
+        yield Finding("idle", "warning", item.path, item.line, message, f"muse todo drop {which}")
 
 
 def unmarked_checklists(catalog: Catalog) -> Iterator[Finding]:
