@@ -76,7 +76,6 @@ class Host(NamedTuple):
     server: Server
     user_files: UserFiles
     brief_lands: str  # system (in the system prompt) or conversation (before the first prompt)
-    reminder_lands: str  # prompt (right after it), or turn (in a message of its own)
     # How the brief outlives a compaction: `start` fires again, the next `prompt` brings it, the
     # `transcript` shows when the next prompt must, or it is `kept` outside the conversation.
     after_compaction: str

@@ -24,9 +24,6 @@ class MemoryFile:
         self.text = text
         self.roles = roles
 
-    def with_text(self, text: str) -> "MemoryFile":
-        return MemoryFile(self.source, text, self.roles)
-
     @cached_property
     def masked_text(self) -> str:
         """All meaning is read from this, so that no secret reaches the index or a brief."""

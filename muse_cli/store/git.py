@@ -216,9 +216,6 @@ class Git:
         query = ("diff", "--cached", "--name-only", "-z", "--no-renames", "--", folder)
         return self._fields(*query, staged=True)
 
-    def has_changes(self, path: Path) -> bool:
-        return bool(self.run(*_STATUS, "--ignored", "--", f":(literal){path}"))
-
     def is_ignored(self, path: str) -> bool:
         return self.run("check-ignore", "-q", "--no-index", "--", path) is not None
 

@@ -28,6 +28,8 @@ def set_block(
         message = f"{name}:{start + 1} opens muse's block, but the line that ends it is gone"
         raise MuseError("broken-block", message, f"Put back `{block[-1]}`, or delete the block.")
     end = lines.index(block[-1], start) + 1
+    if not remove and " ".join(lines[start:end]).split() == " ".join(block).split():
+        return text  # a formatter may have wrapped it otherwise
     if remove and gap and lines[end : end + 1] == [""]:
         end += 1
     return splice(text, [Splice(start, end, [] if remove else block)])

@@ -62,3 +62,11 @@ def test_a_role_file_that_cannot_be_changed_costs_no_entry(project, role_file):
     log = project.read(TODAY)
     assert log.count("Current state\nHalf way") == log.count("- [ ] Ship it") == 1
     assert "\ufffd" not in log
+
+
+def test_a_status_after_a_list_is_the_state(project):
+    handoff = "# Queue\n## Next steps\n- Ship it\n## Status\n- The queue is live\n- Retries work\n"
+    project.muse("bye", "build", "--from", "-", stdin=handoff)
+    assert list(project.items()) == ["Ship it"] and "queue is live" in project.read(
+        ".muse/build.md"
+    )

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from muse_cli.hosts.table import HOSTS
+from muse_cli.store.homes import slug_of
 from tests.hooks.agent import Agent
 from tests.project import TODAY, YESTERDAY, Project
 
@@ -115,3 +116,29 @@ def test_the_hook_ends_a_session_while_another_is_indexing(project):
         index.execute("BEGIN IMMEDIATE")
         agent.fire("end")
     assert "importer.py" in project.read(TODAY)
+
+
+def test_a_background_tasks_notification_uses_up_no_reminder(project):
+    agent = Agent(project)
+    agent.fire("start")
+    project.muse("directive", "send", "build", "Fix the BOM", "--sender", "qa")
+    assert agent.context("prompt", prompt="<task-notification>done</task-notification>") == ""
+    assert "Fix the BOM" in agent.context("prompt", prompt="go on")
+
+
+def test_claudes_local_switch_and_own_memory_are_seen(project, home):
+    project.muse("install", "claude")
+    local = json.loads(project.read(".claude/settings.local.json"))
+    project.write(".claude/settings.local.json", json.dumps(local | {"disableAllHooks": True}))
+    assert "hooks-off" in project.codes()
+    home.write(f".claude/projects/{slug_of(project.root)}/memory/MEMORY.md", "Prefers tabs.\n")
+    assert "memory/MEMORY.md" in project.muse("context", "--host", "claude").stdout
+
+
+def test_goose_finds_its_brief_in_a_worktree_that_borrows_the_memory(project, tmp_path):
+    project.git("rm", "-rq", "--cached", ".muse")
+    project.git("commit", "-qm", "Keep the memory private")
+    project.git("worktree", "add", "-q", str(tmp_path / "side"))
+    side = Project(tmp_path / "side")
+    side.muse("install", "goose")
+    assert BRIEF in Agent(side, "goose").context("start") and BRIEF in side.brief()

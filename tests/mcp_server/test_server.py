@@ -253,3 +253,38 @@ def test_a_server_follows_its_conversation_through_each_clear(project, connect, 
     assert chats[-1].fire("stop") is None
     chats[-1].fire("end")
     assert "Checkpoint" not in project.read(TODAY)
+
+
+def test_a_client_may_start_it_elsewhere_and_be_loose_with_types(
+    project, connect, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.root))
+    agent = connect(tmp_path)
+    assert "ship importer" in agent("get_role", role="build", page=1.0)
+    agent("bye", role="build", next='["Test it", "Ship it"]')
+    assert set(project.items()) == {"Test it", "Ship it"}
+
+
+def test_work_can_wait_be_listed_and_be_taken_back(project, connect):
+    agent = connect(project.root)
+    agent("bye", role="build", title="Importer", next=["Ship it"], decision=["Use SQS"])
+    agent("todo", action="wait", ids=[project.items()["Ship it"]["id"]], until="2026-04-01")
+    assert project.items()["Ship it"]["state"] == "waiting"
+    agent("undo")
+    assert project.items()["Ship it"]["state"] == "open"
+    assert "Importer" in agent("log") and "Use SQS" in agent("log", kind="decision")
+    assert "Use SQS" in agent("search_memory", query="which broker?", also=["SQS"])
+
+
+def test_a_continued_conversation_is_one_session(project, connect, monkeypatch):
+    """The server keeps the id that it started with, and the hooks get a new one."""
+    project.write(".muse/config.toml", 'default_role = "build"\n')
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "old")
+    agent = connect(project.root)
+    monkeypatch.delenv("CLAUDE_CODE_SESSION_ID")
+    host = hooks.Agent(project, session="new")
+    host.fire("start", source="resume")
+    project.write("importer.py", "")
+    agent("bye", title="Importer", done=["Parsing"])
+    host.fire("end")
+    assert project.read(TODAY).count("\n## ") == 1

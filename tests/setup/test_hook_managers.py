@@ -57,3 +57,14 @@ def test_a_commit_of_named_files_is_told_to_include_the_role_file(project):
     project.git("add", ".")
     refusal = project.run(["git", "commit", "-m", "Work", "a.txt"], code=1).stderr
     assert ".muse/build.md" in refusal and "git add" not in refusal
+
+
+def test_the_check_finds_a_workspace_in_a_subfolder_from_the_top(folder):
+    """The pre-commit framework runs it there."""
+    folder.git("init", "-q")
+    folder.write("api/.muse/build.md", "<!-- L0: v1.0.0 | a | b -->\n")
+    folder.commit("Start")
+    folder.git("tag", "v1.0.0")
+    folder.muse("l0", "check", "--staged", PRE_COMMIT="1")
+    folder.git("tag", "v1.1.0")
+    assert "stale" in folder.muse("l0", "check", "--staged", PRE_COMMIT="1", code=1).stdout
