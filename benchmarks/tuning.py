@@ -4,7 +4,7 @@
 
 No model takes part. A scripted agent starts each session with the real `resume`, and runs the real
 `ask` (then `show`, if that missed) for each fact that it has not been sent yet. Pins are learned
-on one stream of questions and measured on another. docs/context.md has the method and figures.
+on one stream of questions and measured on another.
 """
 
 import argparse
