@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
+from itertools import chain
 from math import sqrt
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from muse_cli.memory.statements import Statement
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.text.patterns import lazy
 from muse_cli.text.tokens import token_weight
-from muse_cli.text.words import rewordings, words_key
+from muse_cli.text.words import rewordings, terms, words_key
 
 _MOST_DAYS = 7
 _FEWEST_DAYS = 3
@@ -33,6 +34,7 @@ _TITLE_SCORE = 2.0
 _EARLY_IN_THE_DAY = 0.5
 _LENGTH_POWER = 0.4  # a long line must be worth more, but not in proportion
 _ROUTINE_REPEATS = 3
+_FEW_TERMS = 8
 _MOST_FILES = 60
 _MOST_STATEMENTS = 300
 _VARYING = lazy(r"[\W\d_]+")
@@ -167,13 +169,20 @@ def _binding(statements: list[Statement], role: str, today: str) -> list[tuple[f
         [one for one in statements if not one.is_by_muse], lambda one: words_key(one.text)
     )
     scored = []
-    for one in (*(one for one in statements if one.is_by_muse), *(group[0] for group in by_hand)):
+    for one in (*(one for one in statements if one.is_by_muse), *chain(*map(_unlike, by_hand))):
         days = max((date.fromisoformat(today) - date.fromisoformat(one.date or today)).days, 0)
         weight = _BINDING_WEIGHT / (1 + days / _HALF_LIFE_DAYS)
         weight *= _BY_MUSE_WEIGHT if one.is_by_muse else 1 / _cost(one.subject + one.text)
         weight *= 1 if one.role in (role, "") else _OTHER_ROLE_WEIGHT
         scored.append((one.worth * weight, one))
     return sorted(scored, key=lambda pair: -pair[0])
+
+
+def _unlike(group: list[Statement]) -> list[Statement]:
+    """In a short sentence one word is the whole matter: "We use Redis" is not "We use Stripe"."""
+    first, *others = ((one, terms(words_key(one.text))) for one in group)
+    short = (one for one, own in others if len(own) < _FEW_TERMS and not own <= first[1])
+    return [first[0], *short]
 
 
 def _least_score(lines: list[tuple[float, str]], most_bytes: int) -> float:

@@ -28,6 +28,18 @@ def git_news(workspace: Workspace, git: Git, role: str, handoff: Entry | None) -
     return [line for line in lines if line]
 
 
+def merged_branches(workspace: Workspace, git: Git, entries: list[Entry]) -> list[str]:
+    """Of these entries' branches, those that are gone, or whose entry is committed here."""
+    if not (entries and git.head):
+        return []
+    living = git.branches()
+    return sorted(
+        one.branch
+        for one in entries
+        if one.branch not in living or git.is_committed(workspace.locate(one.path))
+    )
+
+
 def _unmerged_handoffs(git: Git, role: str, handoff: Entry | None) -> list[str]:
     """Where the memory is committed, another branch's entries are in git, and not on disk."""
     newest: dict[str, tuple[str, str, str, str]] = {}

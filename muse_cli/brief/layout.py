@@ -154,7 +154,8 @@ class _Writer:
             if unit.form and (one.path, one.line) not in self.logged_lines
         ]
         counts = []
-        for kind in kinds if lines and not self.is_tight else ():
+        is_worth_a_line = lines or any(one.is_by_muse for one, _ in own)
+        for kind in kinds if is_worth_a_line and not self.is_tight else ():
             total = self.material.digest.totals.get(kind, 0)
             shown = (
                 one for one, unit in own if unit.form or (one.path, one.line) in self.logged_lines

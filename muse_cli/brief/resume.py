@@ -5,7 +5,7 @@ from datetime import datetime
 
 from muse_cli.brief.budget import Limits
 from muse_cli.brief.digest import digest_of
-from muse_cli.brief.git_news import git_news
+from muse_cli.brief.git_news import git_news, merged_branches
 from muse_cli.brief.material import Extract, Material, Past
 from muse_cli.brief.model import Alert, Brief, Tokens, render
 from muse_cli.brief.packing import pack
@@ -98,9 +98,8 @@ def _gather(
     today = now.date().isoformat()
     summaries = catalog.summaries
     past = past_of(catalog, role, git.branch, today)
-    elsewhere = {entry.branch for entry in past.other_branches}
-    if elsewhere and git.head and (gone := elsewhere - git.branches()):  # merged, then deleted
-        past = past_of(catalog, role, git.branch, today, sorted(gone))
+    if merged := merged_branches(workspace, git, past.other_branches):
+        past = past_of(catalog, role, git.branch, today, merged)
     agenda = agenda_of(catalog, role, today, past.handoff, every_recent=not any(limits))
     digest = digest_of(
         catalog, role, today, past.handoff, int(limits.about_tokens * _CANDIDATE_BYTES)

@@ -30,13 +30,19 @@ def start_here(
     ]
     if not pressing:
         return _nothing_to_start(material)
-    alarms = [one for one in urgent if one.kind == Kind.ISSUE and one.footing == Footing.KEPT]
+    alarms = [one for one in shown if _is_alarm(one)]
     if alarms:  # they may well forbid the other steps
         steps = [_step(one, material.role) for one in alarms]
         if all(one.role == material.role for one in alarms):  # a directive may answer them
             steps += asked
         return _numbered("Start here; other work may be blocked by this:", steps, limits)
     return _numbered("Start here:", pressing, limits)
+
+
+def _is_alarm(item: Item) -> bool:
+    """It holds while it waits, too."""
+    is_issue = item.kind == Kind.ISSUE and item.footing == Footing.KEPT
+    return is_issue and item.priority == 0 and not item.is_doubtful
 
 
 def _turn(item: Item, handoff_steps: list[str]) -> tuple[bool, ...]:
@@ -46,6 +52,7 @@ def _turn(item: Item, handoff_steps: list[str]) -> tuple[bool, ...]:
 
 def _step(item: Item, role: str) -> tuple[str, str]:
     owner = f" ({item.role}'s issue)" if item.role not in (role, "") else ""
+    owner += f" ({item.wait.words})" if item.is_waiting else ""
     about = f"{item.about.rstrip(':')}: " if item.about and len(item.text) < 40 else ""
     return item.id, (about + item_words(item)).replace("**", "") + owner
 

@@ -29,7 +29,8 @@ def subject_line(subject: str, day: str, today: str) -> str:
 
 def item_tag(item: Item) -> str:
     """For the end of its own line, in a file that the brief shows."""
-    return f" [{item.id}]" + (" (maybe done)" if item.maybe_done else "")
+    over = " (that wait is over)" if any(item.wait) and not item.is_waiting else ""
+    return f" [{item.id}]{over}" + (" (maybe done)" if item.maybe_done else "")
 
 
 def statement_line(statement: Statement, role: str, today: str) -> str:

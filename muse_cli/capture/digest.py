@@ -23,13 +23,23 @@ _FEWEST = 40
 _TITLES = ("Goal", "The user then said", "The agent reported", "Left open")
 
 _HOME = lazy(
-    r"(?i)(?:[a-z]:)?[/\\]+(?:users|home)[/\\]+[^\s/\\'\"`]+|-(?:Users|home)-\w+|/root(?=/)"
+    r"(?i:[a-z]:\\+users\\+)[^\\\n'\"`]{1,40}(?=\\)"
+    r"|(?:(?i:[a-z]:[/\\]+users)|[/\\]+Users|(?<![\w.])(?:/var|/usr)?/+home)[/\\]+[^\s/\\'\"`]+"
+    r"|-(?:Users|home)-\w+|(?<![\w.])/root(?=/)"
+)
+# It only lets the agent go on, or thanks it.
+_ASSENT = lazy(
+    r"(?i)(?:\W|ok(?:ay)?|yes|yeah|yep|sure|thanks?|thank you|please|go (?:on|ahead)|continue"
+    r"|proceed|do it|good|great|nice|perfect|done|hi|hello|commit|push|it|and|lgtm|\b\w\b"
+    r"|好的?|可以|继续|谢谢|是的?|はい|続けて|お願いします"
+    r"|ありがとう\w*|네|да|спасибо|продолжай|давай){0,40}"
 )
 _MARKS = lazy(r"\*\*|`|^\s*(?:#{1,6} |[-*+] (?:\[.\] )?|> )|\[Image[^\]]{0,200}\]")
 # Pasted from a terminal, or drawn: a table, a trace, a test's or a log's line.
 _OUTPUT = lazy(
-    r"\s*(?:[|│├└╭╰─═⎿$❯✓✗]|[-=_]{3,}|at \S+ \(|File \"|Traceback|\[?\d{4}[-/]\d\d[-/]\d\d[ T]\d"
-    r"|(?:ok|FAIL|PASS|ERROR|WARN|INFO|DEBUG|RUN)\b[\s:]|\S+\.\w{1,4}:\d+(?::\d+)?:|[{}\[\]],?$)"
+    r"\s*(?:[|│├└╭╰─═⎿❯✓✗]|\$ |ok(?:  |\t)|[-=_]{3,}|at \S+ \(|File \"|Traceback"
+    r"|\[?\d{4}[-/]\d\d[-/]\d\d[ T]\d"
+    r"|(?:FAIL|PASS|ERROR|WARN|INFO|DEBUG|RUN)\b[\s:]|\S+\.\w{1,4}:\d+(?::\d+)?:|[{}\[\]],?$)"
 )
 
 
@@ -63,7 +73,7 @@ def _reported(newest_first: list[str], room: int) -> list[str]:
         share = max(
             _REPLY if number else _LAST_REPLY, (left - _FILES) // (len(newest_first) - number)
         )
-        if left > _FEWEST and (not number or _says_something(reply)):
+        if left > _FEWEST and (not number or len(reply.encode("utf-8", "replace")) > 20):
             lines.append(_bullet(reply, min(share, left)))
     return lines
 
@@ -82,12 +92,12 @@ def _plain(text: str, folder: str) -> str:
         text = text.replace(place, short) if len(place) > 3 else text
     runs = split_fences(split_lines(_HOME.sub("~", text)))
     lines = [line for run in runs if run.language is None for line in run.lines]
-    prose = [line for line in lines if not _OUTPUT.match(line)]
-    return " ".join(" ".join(_MARKS.sub("", line) for line in prose).split())
+    prose = [line for line in lines if len(lines) == 1 or not _OUTPUT.match(line)]
+    return mask_secrets(" ".join(" ".join(_MARKS.sub("", line) for line in prose).split()))[0]
 
 
 def _says_something(text: str) -> bool:
-    return text.count(" ") > 2 or (not text.isascii() and len(text) > 5)
+    return len(text) > _FEWEST or not _ASSENT.fullmatch(text)
 
 
 def _bullet(text: str, most: int) -> str:

@@ -8,11 +8,13 @@ from muse_cli.text.patterns import lazy
 
 Record = dict[str, Any]
 
+_LONGEST_PROMPT = 200_000
+# One that is never closed counts only at the start of a line: elsewhere a person may have typed it.
 _INJECTED = lazy(
-    r"(?s)<(system[-_]reminder|hook_context|session_context|environment_context|user_instructions"
+    r"(?s)(?:(^|\n)\s*+)?<(system[-_]reminder|hook_context|session_context|environment_context|user_instructions"
     r"|ide_\w+|task-notification|current_datetime|reminder|local-command-\w+|bash-std\w+"
     r"|command-(?:name|message)|timestamp|attached_files|teammate-message|turn_aborted|skill)\b[^>]*>"
-    r".*?(?:</\1>|\Z)"
+    r".*?(?:</\2>|(?(1)\Z|(?!)))"
 )
 _NOT_TYPED = (
     *("[Request interrupted", "Operation stopped by hook", "Stop hook feedback", "Caveat: The"),
@@ -20,7 +22,10 @@ _NOT_TYPED = (
     *("Recalled from this project's files", "From this project's notes", "Base directory for"),
 )
 _WRAPPER = lazy(r"</?(?:user_query|command-args|bash-input)>")
-_BYE = lazy(r"(?:^|[\s;&|/\"'])muse(?:-memory)?(?: -C \S+)? bye\s+(?!.*--(?:dry-run|help))\S*\s*-")
+_BYE = lazy(
+    r"(?m)(?:^|[;&|(] ?|-l?c [\"']?)(?:\w+=\S* |uv run |\S*/)*muse(?:-memory)?(?: -C \S+)? bye\s+"
+    r"(?!.*--(?:dry-run|help))\S*\s*-"
+)
 
 
 class Kind(StrEnum):
@@ -32,6 +37,7 @@ class Kind(StrEnum):
     EDIT = "edit"  # a file's path
     TODOS = "todos"  # all that is open, one a line
     BYE = "bye"  # the agent wrote a handoff
+    ROLLBACK = "rollback"  # the user took back a turn
     SUBAGENT = "subagent"  # the whole transcript is one's
 
 
@@ -67,7 +73,11 @@ def texts(content: Any) -> list[str]:
 def prompts(parts: Iterable[Any]) -> Iterator[Event]:
     """Only what a person typed: hosts put much else into the user's turn."""
     for part in parts:
-        typed = _WRAPPER.sub("", _INJECTED.sub("", part)).strip() if isinstance(part, str) else ""
+        typed = (
+            _WRAPPER.sub("", _INJECTED.sub("\n", part[:_LONGEST_PROMPT])).strip()
+            if isinstance(part, str)
+            else ""
+        )
         if typed and not typed.startswith(_NOT_TYPED):
             yield Event(Kind.PROMPT, typed)
 
@@ -84,6 +94,24 @@ def tool_call(name: Any, arguments: Any) -> Iterator[Event]:
     elif any(verb in name for verb in ("write", "edit", "replace", "create")):
         paths = (at(arguments, key) for key in ("file_path", "filePath", "path", "notebook_path"))
         yield from told(Kind.EDIT, next(filter(None, paths), None))
+
+
+class Calls:
+    """What a tool call stands for waits for its result, since it may fail or be refused."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str, list[Event]] = {}
+
+    def begin(self, identity: Any, events: Iterable[Event]) -> None:
+        self._waiting.setdefault(str(identity), []).extend(events)
+
+    def end(self, identity: Any, *, has_failed: bool) -> list[Event]:
+        events = self._waiting.pop(str(identity), [])
+        return [] if has_failed else events
+
+    def unanswered(self) -> list[Event]:
+        waiting, self._waiting = self._waiting, {}
+        return [event for events in waiting.values() for event in events]
 
 
 def open_todos(todos: Iterable[Any]) -> Event:

@@ -64,7 +64,8 @@ def capture(
             workspace.warn_of(error)
         else:
             if digest and f"{digest.ended:%Y-%m-%d}" >= day:
-                digests[digest.name] = digest
+                # A fork repeats its parent's records, and may have added nothing.
+                digests.setdefault("\n".join(digest.lines[2:]), digest)
         if progress:
             progress(number, len(files))
 
@@ -124,6 +125,9 @@ def _digest_of(
         raise MuseError(
             "other-project", f"{path} is a session of another project", "Capture it there."
         )
+    if not story.folder or _is_own(workspace, story.folder):  # so that paths start at its top
+        top = find_root(Path(os.path.realpath(story.folder)))[1] if story.folder else None
+        story.folder = str(top or workspace.checkout or workspace.root)
     session_id = (
         story.session or host_id or (path.parent.name if path.stem == "events" else path.stem)
     )

@@ -75,5 +75,10 @@ class Story:
             case Kind.BYE:
                 self.said_bye = True
                 self._begin()
+            case Kind.ROLLBACK if self._first_prompts:
+                (self._later_prompts or self._first_prompts).pop()
+                if self.replies and not self._is_new_turn:
+                    self.replies.pop()
+                self._is_new_turn = not self.replies
             case Kind.SUBAGENT:
                 self.is_subagent = True

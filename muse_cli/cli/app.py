@@ -16,7 +16,6 @@ from muse_cli.output.streams import print_json, print_text, use_utf8
 from muse_cli.store.caller import name_command
 from muse_cli.store.roots import find_root
 from muse_cli.store.workspace import forget_project
-from muse_cli.text.safe import shell_word
 
 # Each panel of --help, with its commands and the module of `muse_cli.cli` that has them.
 COMMANDS = {
@@ -124,7 +123,7 @@ def muse(
 def run(arguments: list[str], front_ends: FrontEnds) -> int:
     """Run one command, and return its exit code."""
     use_utf8()
-    name_command(" ".join(["muse", *map(shell_word, _as_utf8(arguments))]))
+    name_command(["muse", *_as_utf8(arguments)])
     try:
         try:
             command = typer.main.get_command(app)

@@ -39,7 +39,9 @@ def targets_of(catalog: Catalog, draft: Draft, name: str) -> list[Target]:
     workspace, identity = catalog.workspace, name.strip().strip("[]").lower()
     if copies := [copy for one in catalog.directives if one.is_called(name) for copy in one.copies]:
         locate(workspace, name)  # refuses an id that several directives have
-        return [_target(draft.memory_file(one.path), one.line, one.end_line) for one in copies]
+        titles = tuple(one.title for one in catalog.directives if one.is_called(name))
+        targets = (_target(draft.memory_file(one.path), one.line, one.end_line) for one in copies)
+        return [one._replace(words=one.words + titles) for one in targets]
     if (
         len(identity) == ID_LENGTH
         and identity.isalnum()
@@ -58,6 +60,8 @@ def targets_of(catalog: Catalog, draft: Draft, name: str) -> list[Target]:
         raise MuseError("ambiguous-ref", f"{shorten(name, 80)} is a whole file", hint)
     if is_whole:
         return [_target(file, one.line, one.end_line) for one in file.entries]
+    if place.line > (length := len(file.document.lines)):
+        raise MuseError("unknown-ref", f"{place.path} has {length} lines", "Nothing was changed.")
     is_one_line = place.line == place.end_line
     return [_block(file, place.line) if is_one_line else _target(file, place.line, place.end_line)]
 

@@ -31,7 +31,7 @@ def answer(
             raise UsageError("usage", "the arguments are not HOST EVENT", "See `muse hook --help`.")
         host, event = payloads.real_host(HOSTS[words[0]], payload), words[1]
         call = payloads.read_call(host, payload, here, now())
-        name_command("a hook", call.host_id)
+        name_command(["muse", "hook"], call.host_id)
         is_dropped = host.name != words[0] and (host.name, event) in _DROPPED
         text = "" if is_dropped else host_events.HANDLERS[event](workspace, call)
         replies.send(workspace, host, event, text, payload)

@@ -82,9 +82,7 @@ class _Session:
                 _host_id(call) or present_id(workspace, host_session_id(), self._started),
                 self._resumed,
             )
-            name_command(
-                f"{tool.name} {next(iter(arguments.values()), '')}".strip(), request.host_id
-            )
+            name_command([tool.name, *map(str, arguments.values())][:2], request.host_id)
             text = tool.handler(request, **arguments)
             return bounded(text, [notice.message for notice in workspace.notices]), False
         except MuseError as error:

@@ -32,6 +32,13 @@ _LOOKS_AHEAD = lazy(
     r"(?:\bfor |\()(?:the )?(?:next (?:session|time)|tomorrow)\W{0,8}$|^(?:\S+ ){0,2}priorities\W*$"
     r"|^(?:high|medium|low|top) priority\W*(?:\(.*)?$|\((?:this week|immediate)\b"
 )
+_ALSO_UNFINISHED = lazy(
+    r"(?:[/&,+、与和及・]|\band|\bи) ?(?:in[ -]progress|doing|wip|open|ongoing|block\w+|remaining"
+    r"|[进進]行中|未|진행|в (?:работе|процессе))"
+)
+_UNDONE = lazy(r"(?i)\W*(?:not\b|skipped|reverted|rolled back|未|не )")
+_STILL_AHEAD = lazy(r"(?i)\b(?:plans?|criteria|goals?|requirements)\W*$|计划|計画")
+_RELEASE = lazy(r"v?\d+\.\d+(?:\.\d+)?")
 _JOINED_TOPICS = lazy(r"\s*(?:[/&,+、与和及・]|\band\b|\bи\b)\s*")
 # "Follow-up: the outage" is an entry that tells what happened.
 _FOLLOWS_UP_ON = lazy(r"(?:follow[ -]?up|后续) ?(?:[:—–]|- ) ?\w")
@@ -104,6 +111,8 @@ def topic_of(title: str) -> str:
         joined = map(_TOPIC.match, _JOINED_TOPICS.split(words))
         if {"done", "next"} <= {one.lastgroup for one in joined if one}:
             return "notes"  # it says both, so a plain bullet under it may be either
+    if topic == "done" and _ALSO_UNFINISHED.search(words):
+        return "notes"
     if topic in ("", "notes", "state") and _ENDS_IN_NEXT.search(words):
         return "next"
     if not topic and len(words) < 50 and _LOOKS_AHEAD.search(words):
@@ -126,6 +135,8 @@ def subject_in(title: str) -> str:
     title = _EMPHASIS.sub("", title[:200]).strip(":： ")
     if _MUSE_ENTRY.fullmatch(title):
         return ""
+    if _RELEASE.fullmatch(title) and not _DATE.match(title):
+        return title
     words = _title_words(title)
     if found := _TOPIC.match(words):
         words = _REMARK.sub(" ", words[found.end(found.lastgroup or 0) :])
@@ -243,9 +254,10 @@ def _inside_item(context: Context, block: Block) -> Context:
 
 def _under(outer: Context, title: str, depth: int, *, is_heading: bool = True) -> Context:
     own = _set_by(title)
-    is_ticked = is_heading and title.startswith("✅")
+    is_ticked = is_heading and title.startswith("✅") and not _STILL_AHEAD.search(title)
+    inherited = "notes" if outer.topic == "done" and _UNDONE.match(title) else outer.topic
     return outer._replace(
-        topic=own.topic or ("done" if is_ticked else outer.topic),
+        topic=own.topic or ("done" if is_ticked else inherited),
         depth=depth,
         label="" if is_heading else title,
         subject=own.subject or outer.subject,

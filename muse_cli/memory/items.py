@@ -1,6 +1,7 @@
 """The places where items are written, open or closed."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -88,7 +89,33 @@ def read_mentions(
         if span.work and (mention := _mention(spans, index, span, source, roles, entry)):
             is_aside = is_told and not labels_itself(span.block.text)
             mentions.append(mention._replace(footing=Footing.TOLD) if is_aside else mention)
-    return mentions
+    return _told_apart(mentions, spans)
+
+
+def _told_apart(mentions: list[Mention], spans: Sequence[Span]) -> list[Mention]:
+    """The same words under "iOS › Testing" and "Android › Testing" get all that as subject."""
+    placed = Counter((one.key, one.parent, one.subject) for one in mentions)
+    twins = [
+        one
+        for one in mentions
+        if (one.parent or one.subject) and placed[one.key, one.parent, one.subject] > 1
+    ]
+    by_line = {span.block.start + 1: span for span in spans} if twins else {}
+    chains = {one: _chain_over(spans, by_line[one.line]) for one in twins}
+    differing = Counter(key for key, _ in {(one.key, chain) for one, chain in chains.items()})
+    return [
+        one._replace(subject=chains[one]) if differing[one.key] > 1 and one in chains else one
+        for one in mentions
+    ]
+
+
+def _chain_over(spans: Sequence[Span], span: Span) -> str:
+    names = []
+    while span.block.parent >= 0:
+        span = spans[span.block.parent]
+        if span.block.kind == "item" or span.block.level > 1:
+            names.append(subject_in(split_wait(without_comments(span.work or span.block.text))[0]))
+    return printable(shorten(" › ".join(filter(None, reversed(names))), 140))
 
 
 def _mention(

@@ -19,7 +19,8 @@ _CLOSING_WORD = (
 )
 # An arrow leads to the words that took their place, and those hold.
 _STRUCK = lazy(
-    r"[*_]{0,3}(?:\W{0,4}|P[0-3]\W{1,3}|\[(?:fact|decision|lesson)\] )~~(.+?)~~[*_]{0,3}"
+    r"[*_]{0,3}(?:\W{0,4}|P[0-3]\W{1,3}|\[(?:fact|decision|lesson)\] )"
+    r"~~((?:(?!~~).|~~ ?~~)+?)~~[*_]{0,3}"
     rf"\s*+(?:$|\W{{0,4}}(?:{_CLOSING_WORD})|(?![→⇒➡]|[-=]+>)[^\w\s~])"
 )
 _AFTER_STRIKE = lazy(rf"[\W\d_]*+$|.{{0,60}}?(?:{_CLOSING_WORD})")

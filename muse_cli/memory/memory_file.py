@@ -65,7 +65,7 @@ class MemoryFile:
     def statements(self) -> list[Statement]:
         if not (self.is_diary or self.source.is_foreign):
             return []
-        return read_statements(self.spans, self.source, self.entries)
+        return read_statements(self.spans, self.source, self.entries, self.document.lines)
 
     @cached_property
     def quotes(self) -> list[Quote]:

@@ -18,8 +18,13 @@ from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable, shorten
 from muse_cli.text.words import exact_key, short_id, words_key
 
+_OPENING_LINES = 16
 _NOT_SUBJECT = lazy(r"<!--.{0,200}?-->|\*\*|[(（]?\d{4}-\d\d-\d\d[)）]?|[(（]?\d\d?:\d\d[)）]?")
-_WITHDRAWN = lazy(r"(?i)\bstatus\W{1,10}(?:superseded|deprecated|rejected|withdrawn|obsolete)")
+_NOT_IN_FORCE = lazy(
+    r"(?i)(?:\bstatus|ステータス|状[态態]|статус|상태)\W{1,10}"
+    r"(?:superseded|deprecated|rejected|withdrawn|obsolete|proposed|draft"
+    r"|廃止|却下|提案|已?(?:废弃|拒绝|被?取代)|提议|отклон|замен|устар|предлож|폐기|거부|제안)"
+)
 
 
 class Statement(NamedTuple):
@@ -82,10 +87,10 @@ def distinct(statements: Iterable[Statement]) -> list[Statement]:
 
 
 def read_statements(
-    spans: Sequence[Span], source: Source, entries: Sequence[Entry]
+    spans: Sequence[Span], source: Source, entries: Sequence[Entry], lines: Sequence[str]
 ) -> list[Statement]:
     is_record = source.kind == SourceKind.DECISIONS
-    is_withdrawn = is_record and _is_withdrawn(spans)
+    is_withdrawn = is_record and _is_withdrawn(source, lines)
     starts = [entry.line for entry in entries]
     statements = []
     for span in spans:
@@ -118,7 +123,8 @@ def read_statements(
     return statements
 
 
-def _is_withdrawn(spans: Sequence[Span]) -> bool:
+def _is_withdrawn(record: Source, lines: Sequence[str]) -> bool:
     """A record of one decision says so in its status, near the top."""
-    opening = " ".join(span.block.text[:200] for span in spans[:8])
-    return bool(_WITHDRAWN.search(opening))
+    opening = " ".join(line[:200] for line in lines[:_OPENING_LINES])
+    is_form = "template" in record.path.rpartition("/")[2].lower()
+    return is_form or bool(_NOT_IN_FORCE.search(opening))

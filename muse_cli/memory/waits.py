@@ -6,8 +6,9 @@ from muse_cli.memory.escaping import inline_text
 from muse_cli.text.patterns import lazy
 
 _WAIT = lazy(
-    r" ?\((?i:waits)(?: (?:on|for):? (?P<on>(?:[^()]|\([^()]{0,200}\)){1,400}?))?"
-    r"(?:,? until (?P<until>\d{4}-\d\d-\d\d))?\)"
+    r" ?[(（](?i:waits)(?: (?:on|for|until(?! \d{4}-\d)):? "
+    r"(?P<on>(?:[^()（）]|\([^()]{0,200}\)){1,400}?))?"
+    r"(?:,? until (?P<until>\d{4}-\d\d?-\d\d?))?[)）]"
 )
 _NAMED_ID = lazy(r"\[?([a-z][a-z0-9]{5}|S\d{1,6})\]?(?:$|: )")
 
@@ -31,6 +32,7 @@ class Wait(NamedTuple):
     def remark(self) -> str:
         """For the end of an item's line. A bracket in the words would end it early."""
         on = inline_text(self.on).replace("(", "[").replace(")", "]").replace("|", "/")
+        on = on.replace("（", "[").replace("）", "]")
         return f"({self._replace(on=on).words})" if any(self) else ""
 
 
@@ -39,6 +41,5 @@ def split_wait(text: str) -> tuple[str, Wait]:
     found = _WAIT.search(text) if "aits " in text else None
     if not found or not (found["on"] or found["until"]):
         return text, Wait()
-    return text[: found.start()] + text[found.end() :], Wait(
-        found["on"] or "", found["until"] or ""
-    )
+    day = "-".join(part.zfill(2) for part in found["until"].split("-")) if found["until"] else ""
+    return text[: found.start()] + text[found.end() :], Wait(found["on"] or "", day)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from muse_cli.markdown.document import parse
 from muse_cli.markdown.typed import is_label
 from muse_cli.memory.headings import topic_of
+from muse_cli.memory.spans import line_state
 from muse_cli.merge.records import (
     are_records,
     carry_tick,
@@ -43,6 +44,16 @@ class _Side:
             else:
                 self.hunks.append(_Hunk(start, end, side, lines[new_start:new_end]))
 
+    def take_back_ticks_over(self, hunks: list[_Hunk], base: list[str]) -> None:
+        """An item whose later lines the other side changed may now be other work."""
+        for hunk in (one for one in hunks if one.start < one.end and one.lines):
+            first = hunk.start
+            while first and base[first].startswith((" ", "\t")) and not line_state(base[first]):
+                first -= 1
+            is_ticked = first in self.kept and is_closed(self.kept[first])
+            if first < hunk.start and is_ticked and "(dropped" not in self.kept[first]:
+                self.kept[first] = base[first]
+
     def text_of(self, start: int, end: int, hunks: list[_Hunk]) -> list[str]:
         lines = []
         for hunk in hunks:
@@ -58,6 +69,8 @@ def merge_lines(
     if ours == theirs or base in (ours, theirs):
         return Merged(theirs if ours == base else ours, 0)
     sides = _Side(base, ours, OURS), _Side(base, theirs, THEIRS)
+    for side, other in (sides, sides[::-1]):
+        side.take_back_ticks_over(other.hunks, base)
     lines: list[str] = []
     conflicts = position = 0
     for cluster in [*_clusters(sides[OURS].hunks + sides[THEIRS].hunks), []]:

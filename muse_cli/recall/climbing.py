@@ -78,8 +78,9 @@ class Climb:
         if asks_for_last_session(self._query.text, self._today) and (told := self._handoff()):
             return "L2", told
         deed = asks_what_a_role_did(self._query.text, self._intent.roles, self._today)
-        if deed and (told := self._deeds(only_findings=deed == "found")):
-            return "L2", told
+        if deed:
+            told = self._deeds(only_findings=deed == "found") or self._results()
+            return ("L2", told) if told else self._beyond_status_lines()
         if kind not in ABOUT_THE_PRESENT or (period and period.last < self._today):
             return self._by_words()
         subject = parse_query(self._intent.subject, self._today, keep_stop_words=False)
@@ -120,6 +121,16 @@ class Climb:
         last = [one for one in said if period or one.date == said[0].date]
         self.passed_over = len(said) > len(last)
         return [one for one in self._at(entry[:3] for entry in last) if is_answer(one)]
+
+    def _results(self) -> list[Match]:
+        """Of the last directive that the role answered."""
+        copies = (copy for one in self._catalog(None).directives for copy in one.copies)
+        lines = self._at((copy.path, copy.line, copy.end_line) for copy in copies)
+        return [one for one in lines if f" ({self._meant_role}, 2" in one.row.text][-1:]
+
+    def _beyond_status_lines(self) -> tuple[str | None, list[Match]]:
+        layer, matches = self._by_words()
+        return (None, []) if layer == "L0" else (layer, matches)
 
     def _issues(self, roles: Sequence[str]) -> list[Match]:
         from muse_cli.work.agenda import agenda_of, ranked

@@ -183,6 +183,10 @@ class Git:
         own = (f":(literal){prefix}" for prefix in self._memory_prefixes)
         return bool(self.run("ls-files", "--", *own))
 
+    def is_committed(self, path: Path) -> bool:
+        status = ("status", "--porcelain", "--ignored", "--untracked-files=all")
+        return self.run(*status, "--", f":(literal){path}") == b""
+
     def branches(self) -> set[str]:
         names = self._lines("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads")
         return set(map(printable, names))

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError
 from muse_cli.store import clock
-from muse_cli.store.caller import caller_id, command_name
+from muse_cli.store.caller import caller_id, command_words
 from muse_cli.store.local import local_names, local_path, local_stamp, remove_local, replace_quickly
 from muse_cli.store.workspace import Workspace
-from muse_cli.text.safe import one_line, shorten
+from muse_cli.text.safe import one_line, shell_word, shorten
 from muse_cli.text.secrets import mask_secrets
 
 PREFIX = "undo-"
@@ -47,9 +47,10 @@ def record(
     """
     names = step_names(workspace)
     number = int(names[-1][-9:]) + 1 if names else 0
-    typed = command_name()
-    command = shorten(one_line(mask_secrets(typed[:1000])[0]), 80)
-    command += " --commit" if " --commit" in typed and " --commit" not in command else ""
+    typed = command_words()
+    masked = (shell_word(mask_secrets(word[:1000])[0]) for word in typed[:20])
+    command = shorten(one_line(" ".join(masked)), 80) or "a command"
+    command += " --commit" if "--commit" in typed and " --commit" not in command else ""
     if is_final:  # the words that `forget` was given must not stay behind here
         command, files = " ".join(command.split()[:2]), []
     packed = [one._replace(old=_pack(one.old), new=_pack(one.new)) for one in files]

@@ -13,7 +13,7 @@ _NO_REFERENCE = r"(?![$<{*\[%(]|(?i:pass(?:word)?|secret|x{3,}|your\w*)(?:@|\b))
 _SECRET = lazy(
     _START
     + r"""(?P<token>
-        gh[pousr]_[A-Za-z0-9]{20,} | github_pat_\w{20,} | glpat-[\w-]{20,}
+        gh[pousr]\\?_[A-Za-z0-9]{20,} | github_pat_\w{20,} | glpat-[\w-]{20,}
       | sk-(?:ant|proj|svcacct|or)-[\w-]{16,} | sk-(?=[a-zA-Z]{0,64}\d)[A-Za-z0-9]{20,}
       | [sr]k_(?:live|test)_[A-Za-z0-9]{16,} | whsec_[A-Za-z0-9]{24,}
       | xox[abeprs]-[A-Za-z0-9-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}(?<!EXAMPLE)(?![A-Za-z0-9])
@@ -21,13 +21,15 @@ _SECRET = lazy(
       | ntn_[A-Za-z0-9]{40,} | secret_[A-Za-z0-9]{43} | lin_api_[A-Za-z0-9]{40}
       | gsk_[A-Za-z0-9]{48,} | xai-[A-Za-z0-9]{60,} | sbp_[a-f0-9]{40} | dop_v1_[a-f0-9]{64}
       | hf_[A-Za-z0-9]{30,} | SG\.[\w-]{20,30}\.[\w-]{40,}
+      | (?:bot)?\d{8,10}:AA[\w-]{32,}
       | (?<![_-])eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,}
     )"""
     + rf"""
     | (?P<key>-----BEGIN[A-Z ]{{0,30}}PRIVATE\ KEY(?:\ BLOCK)?-----
       (?:{_GAP}*+(?:[A-Za-z0-9+=]|\\?/){{16,}}+)++
       (?:(?:{_GAP}|[A-Za-z0-9+/=]){{0,40}}-----END[A-Z ]{{0,40}}-----)?)
-    | :(?:\\?/){{2}}[^\s:/@?\#]{{0,64}}:{_NO_REFERENCE}(?P<password>[^\s/?\#]{{3,128}})(?=@[\w\[])
+    | :(?:\\?/){{2}}[^\s:/@?\#]{{0,64}}:{_NO_REFERENCE}
+      (?P<password>[^\s/?\#]{{3,128}}|(?!\d*+[/?\#])[^\s@]{{3,64}})(?=@[\w\[])
     | (?:hooks\.slack\.com\\?/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks)
       \\?/(?P<webhook>(?=[\w/\\-]{{0,80}}\d)[\w/\\-]{{20,}}+)
     | (?:\b[Bb]earer|Authorization\W{{1,6}}(?:Basic|[Tt]oken))(?:\ |%20)
@@ -36,25 +38,34 @@ _SECRET = lazy(
       (?P<quote>\\?["'])?{_NO_REFERENCE}
       (?P<assigned>(?(quote)[^"'\\\n]{{4,200}}+|[^\s"'`\\,;)]{{4,200}}+))
     | (?i:api[ _-]?key|(?:access|secret)[_-]key|token|secret|passw(?:or)?d)
-      [\\"'*]{{0,3}}\ ?(?:[:=]|%3D)[\ \\"'*`]{{0,5}}+{_NO_REFERENCE}
+      [\\"'*`]{{0,3}}\ ?(?:=>|[:=]|%3D)[\ \\"'*`]{{0,5}}+{_NO_REFERENCE}
       (?P<labelled>[^\s"'`\\,;&)]{{8,200}}+)
+    | (?: (?:PASSWORD|SECRET|TOKEN|KEY)(?:_[A-Z0-9]{{1,12}}){{0,2}}=(?:'\$|["'])? | (?i:pwd)=
+        | --(?:password|token|secret|api-key)\ ["']? | (?i:password(?:>|\ is\ |\ '))[`"']?
+        | (?:密[码碼钥]|パスワード|비밀번호|[Пп]ароль)\ ?[:：=是は为]?\ ?[`"']?
+        | (?:-u|--user)\ ["']?[\w.@-]{{1,64}}: | mysql\w*\ (?:[^\n]{{0,80}}?\ )??-p
+        | \w{{1,32}}:(?=[^\s@]{{8,64}}@tcp\()
+      ){_NO_REFERENCE}(?P<hinted>(?:(?!@tcp)[!\#-&(*+\--:=?-\[^_a-~]){{8,200}}+)
     """,
     re.VERBOSE | re.ASCII,
 )
-_LABELS = ("key", "token", "secret", "pass", "_pwd")
+_LABELS = ("key", "token", "secret", "pass", "pwd")
 # Most text has none of these, and is spared the pattern above.
 _HINTS = (
     *("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat", "sk-", "k_live", "k_test", "whsec"),
     *("xox", "akia", "asia", "aiza", "ya29", "npm_", "pypi-", "ntn_", "lin_api", "gsk_", "xai-"),
     *("sbp_", "dop_v1", "hf_", "sg.", "eyj", "@", "hooks.slack", "/webhooks", "bearer"),
-    *("authorization", "secret_", *_LABELS),
+    *("authorization", "secret_", "passw", ":aa", "p\\_", "-u ", "--user", "mysql", *_LABELS),
+    *("密", "パスワード", "비밀번호", "ароль"),
 )
-_GIVES_A_VALUE = lazy("[:=%]")
+_GIVES_A_VALUE = lazy("[:=%]|--")
 _SETTING_VALUE = lazy(
-    r"(?i)true|false|null|none|undefined|required|optional|changeme|\d{1,5}|\W+|[./~].*"
+    r"(?i)true|false|null|none|undefined|required|optional|changeme"
+    r"|(?:en|dis)abled?|auto|default|\d{1,5}|\W+|[./~].*"
     r"|(?:os|process|env|settings|config|secrets)\..*|.*\(.*|(?-i:[A-Z]+(?:_[A-Z]+)+)"
 )
 _NO_NAME = lazy(r"(?=.*\d)(?=.*[A-Za-z])(?!.*[\[(/]\w*$)(?:.*[A-Za-z0-9]{20}|.*[!@#$%^*+?]\w)")
+_NAME = lazy(r"[a-z]+(?:[_-][a-z]+)+[_-]?v?\d{0,2}|[\d:TZ-]+")  # a variable, or a date
 _PASSWORD = lazy(r"(?=.*\d)(?=.*[A-Za-z])[^.\[(/]+\.?$")
 
 
@@ -101,7 +112,7 @@ def _suspect_runs(text: str) -> list[tuple[int, int]]:
     runs = set()
     for hint in _HINTS:
         end = 0
-        while (found := lowered.find(hint, end)) >= 0:
+        while (found := (lowered if hint.isascii() else text).find(hint, end)) >= 0:
             start, end = lowered.rfind("\n", 0, found) + 1, lowered.find("\n", found)
             end = len(text) if end < 0 else end
             if hint in _LABELS and not _GIVES_A_VALUE.search(text, start, end):
@@ -113,11 +124,15 @@ def _suspect_runs(text: str) -> list[tuple[int, int]]:
 def _is_secret(name: str, found: re.Match[str]) -> bool:
     """After a label there may as well be a variable's name, a number or a sentence."""
     value = found[name]
-    if name not in ("assigned", "labelled"):
+    if name not in ("assigned", "labelled", "hinted"):
         return True
     if not value.isascii() or _SETTING_VALUE.fullmatch(value):
         return False
+    if name == "hinted":
+        return bool(_PASSWORD.match(value)) and not _NAME.fullmatch(value)
     is_password = found[0][:4].lower() == "pass" and bool(_PASSWORD.match(value))
+    if name == "labelled" and _NAME.fullmatch(value):
+        return False
     return name == "assigned" or is_password or bool(_NO_NAME.match(value))
 
 

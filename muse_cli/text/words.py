@@ -22,9 +22,15 @@ _TERM = lazy(r"[^\x00-\u2e7f]+|[!-\u2e7f]+")
 _PAIRED_EMPHASIS = lazy(
     r"(?<![A-Za-z0-9*_])(\*{1,3}|_{1,3})(?=[^\s*_])(.{1,400}?)\1(?![A-Za-z0-9])"
 )
+_PICTURES = r"[\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d\s*_]"
+_DECORATION = lazy(rf"^{_PICTURES}++|(?<!{_PICTURES}){_PICTURES}++$")
+# Between words, "P1" is one of them. It is kept, as are a power and a name such as __init__.
+_LEVEL_AS_A_WORD = lazy(r"(?<=[^\W\d] )([Pp])(?=[0-3] [^\W\d])")
+_DUNDER = lazy(r"__([a-z]++)__")
+_POWER = lazy(r"(?=[²³¹⁰⁴-⁹])")
 _NO_MEANING = lazy(
     r"\*\*|~~|\\(?=[!-/:-@\[-`{-~])|[\"“”„«»‘’'、。「」『』【】—–…()\[\]]|(?<=[^\W\d]{2})-(?=[^\W\d])"
-    r"|[\u200b-\u200d\ufe0f\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
+    r"|[\u200b-\u200d\ufe0f]"
     r"|[,;:!?.](?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f])[,;:!?]"
 )
 _FILLER = frozenset(
@@ -68,9 +74,14 @@ def exact_key(text: str, *, every_case: bool = False) -> str:
     """As `words_key`, but with the signs and the case that can carry meaning.
 
     "1.5" is not "1-5", nor "$9" "€9", nor "-d" "-D". Case counts in code, flags, paths and units;
-    with `every_case`, in all but a word's first letter. Emphasis and a sentence's stops never do.
+    with `every_case`, in all but a word's first letter. Emphasis and a sentence's stops never do,
+    and a picture at either end only with `every_case`.
     """
-    plain = _PAIRED_EMPHASIS.sub(r"\2", _ASIDE.sub(" ", _normalised(text)))
+    plain = _normalised(text if text.isascii() else _POWER.sub("^", text))
+    plain = _ASIDE.sub(" ", _DUNDER.sub(r"\1§", _LEVEL_AS_A_WORD.sub("P§", plain)))
+    plain = _PAIRED_EMPHASIS.sub(r"\2", plain)
+    if not (every_case or plain.isascii()):
+        plain = _DECORATION.sub("", plain)
     words: list[str] = []
     for index, part in enumerate(plain.split("`")):
         for token in _TERM.findall(_NO_MEANING.sub(" ", part)):

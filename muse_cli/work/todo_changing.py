@@ -1,6 +1,7 @@
 """`muse todo wait` and `edit`."""
 
 from datetime import date, datetime
+from functools import partial
 
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.memory.headings import priority_in, role_tag
@@ -22,7 +23,7 @@ from muse_cli.work.finding import find_threads, one_open_item, threads_worded
 from muse_cli.work.outlook import refresh_status_lines
 from muse_cli.work.todo import Changed
 from muse_cli.work.todo_opening import file_item
-from muse_cli.work.waiting import waits_for
+from muse_cli.work.waiting import waits_for, with_waits
 from muse_cli.work.writing import required_text
 
 _CITED_CHARACTERS = 60
@@ -42,6 +43,7 @@ def wait_todo(
     if on is None and until is None:
         hint = "Give --on with an id or some words, or --until with a date."
         raise UsageError("usage", "nothing was named to wait for", hint)
+    today = now.date().isoformat()
     day = "" if until is None else _coming_day(until, now.date())
     words = "" if on is None else one_line(required_text(workspace, on, "wait"))
     if len(words) > _MOST_WAIT_CHARACTERS:
@@ -52,7 +54,11 @@ def wait_todo(
     def plan(draft: Draft) -> Changed:
         with Catalog(workspace) as catalog:
             thread, item = one_open_item(catalog, identity, chosen)
-            wait = Wait(_awaited(catalog, item, words) if words else "", day)
+            old = item.wait if with_waits(catalog, [item], today)[0].is_waiting else Wait()
+            kept = old.on if old.named_id else ""  # words would give way to the day anyhow
+            wait = Wait(_awaited(catalog, item, words) if words else kept, day or old.until)
+            if old.on not in ("", wait.on):
+                workspace.warn("replaced", f"{item.id} no longer waits on {old.on}")
             copies = [
                 one for one in _open_copies(thread) if not workspace.source(one.path).is_foreign
             ]
@@ -80,16 +86,31 @@ def _awaited(catalog: Catalog, item: Item, words: str) -> str:
     if directive := next((one for one in catalog.directives if one.is_called(words)), None):
         return f"{directive.id}: {shorten(directive.title, _CITED_CHARACTERS)}"
     name = words.strip("[]").lower()
-    is_like_an_id = (
-        len(name) == ID_LENGTH and name.isalnum() and name.isascii() and not name.isalpha()
-    )
-    if not (is_like_an_id or find_threads(catalog, name)):
+    if not (_is_like_an_id(catalog, name) or find_threads(catalog, name)):
         return words
     other = one_open_item(catalog, name)[1]
     if waits_for(catalog, other, item.id):
         message = f"{item.id} cannot wait on {other.id}: they would wait for each other"
         raise MuseError("circle", message, f"End a wait first: muse todo reopen {other.id}")
     return f"{other.id}: {shorten(other.text, _CITED_CHARACTERS)}"
+
+
+def _is_like_an_id(catalog: Catalog, name: str) -> bool:
+    """Six letters may as well be a word, unless they are one slip away from an open item's id."""
+    if not (len(name) == ID_LENGTH and name.isalnum() and name.isascii()):
+        return False
+    slips = (sum(map(str.__ne__, name, one.id)) for one in catalog.items.open())
+    return not name.isalpha() or min(slips, default=ID_LENGTH) < 2
+
+
+def _cite_anew(catalog: Catalog, draft: Draft, item: Item) -> None:
+    """In the waits of other items, which repeat its words."""
+    for other in (one for one in catalog.items.open(has_wait=True) if one.wait.named_id == item.id):
+        wait = other.wait._replace(on=f"{item.id}: {shorten(item.text, _CITED_CHARACTERS)}")
+        copies = [
+            one for one in catalog.items.mentions(key=other.key) if one.waits_on == other.waits_on
+        ]
+        edit_copies(draft, copies, partial(set_remark, wait=wait))
 
 
 def edit_todo(
@@ -133,6 +154,7 @@ def edit_todo(
 
             if new.text != item.text:
                 edit_copies(draft, _open_copies(thread), change)
+                _cite_anew(catalog, draft, new)
                 opened = [(new.role, new.kind, new.text)]
                 refresh_status_lines(catalog, draft, now, [item], opened=opened)
         return Changed("edited", [new])

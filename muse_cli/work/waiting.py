@@ -14,7 +14,9 @@ def with_waits(catalog: Catalog, items: Iterable[Item], today: str) -> list[Item
     settled = []
     for item in items:
         above = list(ancestors(catalog, item))
-        holder = next((one for one in (item, *above) if _holds(catalog, one.wait, today)), None)
+        family = [one.id for one in (item, *above)]  # a parent may wait on its own part
+        waiting = (one for one in (item, *above) if one.wait.named_id not in family)
+        holder = next((one for one in waiting if _holds(catalog, one.wait, today)), None)
         if holder:
             item = item._replace(is_waiting=True, waits_on=holder.waits_on, until=holder.until)
         settled.append(item._replace(parent=above[0].id) if above else item)

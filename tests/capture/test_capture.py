@@ -119,3 +119,42 @@ def test_a_large_transcript_costs_little_memory(project):
     )
     output = project.run([sys.executable, "-c", script, "capture", path, "--json"]).stdout
     assert OUTCOME[:25] in output and int(output.split("VmHWM:")[1].split()[0]) < 100 << 10
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Fix login bug",
+        "别用正则",
+        "ok but never touch the billing table",
+        "Rename the <skill> tag and keep the old files",
+        "Add GET /users/me and fix src/pages/home/index.tsx",
+    ],
+)
+def test_what_was_typed_is_kept_as_typed(project, typed):
+    records = claude(str(project.root))
+    records[5]["message"]["content"] = typed
+    (text,) = digests(project, saved_by_claude(project.root, records))
+    assert typed in text
+
+
+@pytest.mark.parametrize(
+    ("command", "has_failed"),
+    [("muse bye --typo x", True), ("git commit -m 'On muse bye -m'", False)],
+)
+def test_only_a_bye_that_ran_is_a_handoff(project, command, has_failed):
+    *records, last = claude(str(project.root))
+    call = {"type": "tool_use", "id": "c", "name": "Bash", "input": {"command": command}}
+    result = {"type": "tool_result", "tool_use_id": "c", "is_error": has_failed}
+    records += [
+        last | {"message": {"content": [call]}},
+        records[1] | {"message": {"content": [result]}},
+    ]
+    assert GOAL in digests(project, saved_by_claude(project.root, records))[0]
+
+
+def test_a_fork_that_added_nothing_is_saved_once(project):
+    for name in ("one", "two"):
+        records = [one | {"sessionId": name} for one in claude(str(project.root))]
+        saved_by_claude(project.root, records, name)
+    assert len(digests(project)) == 1

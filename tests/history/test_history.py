@@ -42,6 +42,7 @@ def test_forget_leaves_no_copy_and_says_if_git_has_one(project):
 
 def test_forget_takes_an_entry_by_its_first_line_or_just_some_lines(project):
     project.write(YESTERDAY, "## One\n- a\n- b\n\n## Two\n- c\n- d\n")
+    assert "7 lines" in project.muse("forget", f"{YESTERDAY}:99", code=1).stderr
     project.muse("forget", f"{YESTERDAY}:7")
     project.muse("forget", f"{YESTERDAY}:1")
     assert project.read(YESTERDAY).strip() == "## Two\n- c"

@@ -29,15 +29,26 @@ def test_it_is_no_work(project, text):
     assert not project.items() and not project.json("triage")["total"]
 
 
-@pytest.mark.parametrize("heading", ["Completed and next steps", "Done / Next"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Completed and next steps",
+        "Done / Next",
+        "Done / WIP",
+        "已完成 / 进行中",
+        "Done\n### Reverted",
+        "✅ Approved plan",
+    ],
+)
 def test_a_heading_that_says_both_closes_nothing(project, heading):
     project.write(YESTERDAY, "- [ ] Move billing\n")
     project.write(TODAY, f"## {heading}\n- Move billing\n")
     assert list(project.items()) == ["Move billing"]
 
 
-def test_a_corrected_item_is_open(project):
-    project.write(YESTERDAY, "- [ ] ~~Use Redis~~ → use Postgres\n")
+@pytest.mark.parametrize("words", ["→ use Postgres", "use Postgres, not ~~Mongo~~"])
+def test_a_corrected_item_is_open(project, words):
+    project.write(YESTERDAY, f"- [ ] ~~Use Redis~~ {words}\n")
     assert len(project.items()) == 1
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from muse_cli.merge.memory_files import merge_plain
 from tests.project import YESTERDAY, write_later_logs
 
 
@@ -93,3 +94,19 @@ def test_work_added_to_a_log_that_another_branch_archived_stays_in_sight(project
     project.commit("Add")
     project.git("merge", "--no-edit", "side")
     assert "P0 Rotate keys" in project.items() and "Rotate keys" in project.brief()
+
+
+def test_a_merged_branch_that_still_exists_has_the_last_handoff(project):
+    project.muse("init", "--team")
+    project.muse("bye", "build", "-m", "Base", "--next", "Docs", MUSE_NOW="2026-03-02T10:00")
+    project.commit("Team")
+    on_branch(project, "side", ("bye", "build", "-m", "Moved", "--next", "Check the move"))
+    project.git("checkout", "-q", "main")
+    project.git("merge", "--no-ff", "--no-edit", "side")
+    assert "Check the move" in project.brief().partition("Last handoff, today")[2]
+
+
+def test_a_tick_does_not_pass_to_an_item_whose_second_line_changed():
+    base = "- [ ] Back up the\n  users table\n"
+    ticked, changed = base.replace("[ ]", "[x]"), base.replace("users", "invoices")
+    assert merge_plain(base, ticked, changed) == merge_plain(base, changed, ticked) == (changed, 0)

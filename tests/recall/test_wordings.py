@@ -53,3 +53,8 @@ def test_an_edit_brings_what_binds_that_file_once_and_decides_nothing(project):
     first = edit("src/pool.py")
     assert "before the fork" in first and count_tokens(first) < 200
     assert edit("src/pool.py") == edit("src/other.py") == edit("lib/pool.py") == ""
+
+
+def test_a_file_may_be_named_in_any_script(project):
+    project.muse("note", "保持src/数据.py纯净", "--kind", "decision", "--role", "build")
+    assert "纯净" in Agent(project).context("edit", tool_input={"file_path": "src/数据.py"})

@@ -24,6 +24,15 @@ def holders(project):
         f"Authorization: Bearer {VALUE}{VALUE}",
         f"https://hooks.slack.com/services/T0000000/B0000000/{VALUE}abcdefgh",
         f'{{"key": "-----BEGIN {KEY}\\n{VALUE * 4}\\n-----END {KEY}\\n"}}',
+        *(f"{name}={VALUE}" for name in ("DB_PASSWORD_PROD", "SECRET_KEY_BASE", "ENCRYPTION_KEY")),
+        *(f"{label}{VALUE}" for label in ("密码：", "пароль: ", "the password is ", ";Pwd=")),
+        *(f"{run}{VALUE}" for run in ("login --password ", "curl -u admin:", "mysql -u me -p")),
+        f"postgres://app:Hun#{VALUE}@db/x",
+        f"app:{VALUE}@tcp(db:3306)/x",
+        f"'password' => '{VALUE}'",
+        f"`API_KEY`: `{VALUE}{VALUE}`",
+        f"https://example.com/bot123456789:AA{VALUE}{VALUE}x/send",
+        TOKEN.replace("_", "\\_"),
         f"first line\\n{TOKEN}",
         f"https://example.com/?next=token%3D{TOKEN}",
     ],
@@ -37,7 +46,19 @@ def test_it_is_masked(project, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["http://localhost:3000?to=a@example.com", f"img:1@sha256:{'ab12' * 16}", "TOKEN=$TOKEN"],
+    [
+        "http://localhost:3000?to=a@example.com",
+        f"img:1@sha256:{'ab12' * 16}",
+        "TOKEN=$TOKEN",
+        "USE_TOKEN=disabled",
+        "login(password=new_password1)",
+        "SORT_KEY=created_at",
+        "http://localhost:3000/users/a@example.com",
+        "docker run -u 1000:1000 app",
+        "the password is incorrect",
+        "密码已修改",
+        "CACHE_KEY=build-cache-v2",
+    ],
 )
 def test_it_is_kept(project, text):
     project.muse("note", text, "--role", "build")

@@ -15,6 +15,7 @@ NOTES = "# Notes\n\n## Current state\nThe parser reads quoted fields.\n\n## Next
         "HANDOFF.md",
         "docs/PROGRESS.md",
         "TODO.md",
+        "交接文档.md",
         "docs/handoffs/2026-03-09-parser.md",
     ],
 )
@@ -29,11 +30,14 @@ def test_init_finds_it_and_it_feeds_everything(folder, path):
     assert folder.read(path) == NOTES.replace("[ ]", "[x]")
 
 
-def test_a_decision_record_binds(folder):
-    record = "# Use SQS\n\n## Status\nAccepted\n\n## Decision\nWe will queue uploads in SQS.\n"
-    folder.write("docs/adr/0001-use-sqs.md", record)
+def test_each_accepted_decision_record_binds_and_no_other(folder):
+    statuses = {"Postgres": "Accepted", "Redis": "Accepted", "Kafka": "Proposed", "Mongo": "廃止"}
+    for name, status in statuses.items():
+        record = f"# Use {name}\n\n## Status\n{status}\n\n## Decision\nWe will use {name}.\n"
+        folder.write(f"docs/adr/0001-{name}.md", record)
     folder.muse("init")
-    assert "queue uploads in SQS" in folder.brief()
+    brief = folder.brief()
+    assert [name for name in statuses if name in brief] == ["Postgres", "Redis"]
 
 
 def test_archive_leaves_such_files_alone(folder):

@@ -33,6 +33,10 @@ def test_a_tick_under_another_subject_closes_nothing_but_a_carried_copy_does(pro
         ("Retry after 1.5 s", "Retry after 1-5 s"),
         ("It costs $9", "It costs €9"),
         ("Use git branch -d", "Use git branch -D"),
+        ("Triage P1 alerts", "Triage P2 alerts"),
+        ("React with ✅ to approve", "React with ❌ to approve"),
+        ("Document __init__", "Document init"),
+        ("Allow 10⁶ rows", "Allow 106 rows"),
         ("Deploy to prod", "Deploy to !prod"),
         (
             "Always drain the importer search on Fridays",
@@ -121,3 +125,17 @@ def test_a_hard_link_is_not_parted(project):
     result = project.muse("remember", "Two", code=None)
     assert other.read_text() == project.read("MEMORIES.md")
     assert "Two" in other.read_text() or "link" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "## {}\n### Testing\n- [{}] Upload the build\n",
+        "- {}\n  - Backend\n    - [{}] Upload the build\n",
+    ],
+)
+def test_only_an_outer_subject_may_differ(project, form):
+    project.write(YESTERDAY, form.format("iOS", " ") + form.format("Android", "x"))
+    (item,) = listed(project)
+    project.muse("todo", "done", item["id"])
+    assert not listed(project)

@@ -58,9 +58,36 @@ def test_work_waits_until_a_day_or_on_words(project):
     assert "Sign" in start_here(project)
 
 
-def test_a_wait_can_be_typed_by_hand(project):
-    project.role("build", body="- [ ] Sign (waits on the lawyer)\n")
-    assert project.items()["Sign"]["waits_on"] == "the lawyer"
+@pytest.mark.parametrize(
+    "wait", ["(waits on Legal)", "（waits on 律师）", "(waits until 2026-4-1)", "(waits until May)"]
+)
+def test_a_wait_can_be_typed_by_hand(project, wait):
+    project.role("build", body=f"- [ ] Sign {wait}\n")
+    assert project.items()["Sign"]["state"] == "waiting"
+
+
+def test_a_p0_issue_that_waits_still_blocks(project):
+    add(project, "P0 Release")
+    alarm = project.json("note", "P0 Loses rows", "--kind", "issue", "--role", "qa")["id"]
+    project.muse("todo", "wait", alarm, "--on", "the vendor")
+    assert "Release" not in start_here(project)
+
+
+def test_a_day_adds_to_a_wait_whose_words_follow_an_edit(project):
+    ship, fix = add(project, "Ship"), add(project, "Fix it")
+    project.muse("todo", "wait", ship, "--on", fix[:-1] + "z", code=1)
+    project.muse("todo", "wait", ship, "--on", fix)
+    project.muse("todo", "wait", ship, "--until", "2026-03-12")
+    project.muse("todo", "edit", fix, "Fix the crash")
+    later = project.items(MUSE_NOW="2026-03-13T09:00")["Ship"]
+    assert later["state"] == "waiting" and "Fix it" not in project.read(".muse/build.md")
+
+
+def test_a_parent_may_wait_on_its_own_part(project):
+    project.role("build", body="- [ ] Parent\n  - [ ] Child\n")
+    parent, child = (project.items()[name]["id"] for name in ("Parent", "Child"))
+    project.muse("todo", "wait", parent, "--on", child)
+    assert child in start_here(project) and parent not in start_here(project)
 
 
 def test_an_item_keeps_its_id_when_reworded_handed_over_and_reopened(project):
@@ -84,6 +111,7 @@ def test_a_result_reaches_the_sender(project, failed):
     flags = ["--failed"] if failed else []
     project.muse("directive", "done", "S1", "--role", "qa", "--result", "Nine of ten", *flags)
     assert "Nine of ten" in project.brief() and len(project.items()) == failed
+    assert "Nine of ten" in project.muse("ask", "what did qa find?").stdout
     shown = project.json("directive", "--all")["directives"][0]
     assert (shown["state"], shown["result"], shown["failed"]) == ("done", "Nine of ten", failed)
 

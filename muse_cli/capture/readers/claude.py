@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from muse_cli.capture.events import (
+    Calls,
     Event,
     Kind,
     Record,
@@ -32,6 +33,7 @@ def find(project: Path) -> Iterable[Path]:
 
 def read(records: Iterable[Record]) -> Iterator[Event]:
     tasks: dict[str, Record] = {}
+    calls = Calls()
     for record in records:
         if record.get("isSidechain") or record.get("type") == "progress":
             continue
@@ -42,23 +44,24 @@ def read(records: Iterable[Record]) -> Iterator[Event]:
         ):
             yield from told(kind, record.get(key))
         if record.get("type") == "assistant" and at(record, "message", "model") != "<synthetic>":
-            yield from _reply(at(record, "message", "content"), tasks)
+            yield from _reply(at(record, "message", "content"), tasks, calls)
         elif record.get("type") == "user" and not (
             record.get("isMeta") or record.get("isCompactSummary")
         ):
-            yield from _user(record, tasks)
+            yield from _user(record, tasks, calls)
         elif record.get("operation") == "enqueue":  # typed while the agent was at work
             yield from prompts(texts(record.get("content")))
         elif at(record, "attachment", "type") == "queued_command":
             yield from prompts(texts(at(record, "attachment", "prompt")))
+    yield from calls.unanswered()
 
 
-def _reply(content: object, tasks: dict[str, Record]) -> Iterator[Event]:
+def _reply(content: object, tasks: dict[str, Record], calls: Calls) -> Iterator[Event]:
     for text in texts(content):
         yield from told(Kind.REPLY, text)
     for block in (one for one in listed(content) if at(one, "type") == "tool_use"):
         if block.get("name") != "TaskUpdate":
-            yield from tool_call(block.get("name"), block.get("input"))
+            calls.begin(block.get("id"), tool_call(block.get("name"), block.get("input")))
         elif (task := tasks.get(str(at(block, "input", "taskId")))) and at(
             block, "input", "status"
         ):
@@ -66,8 +69,11 @@ def _reply(content: object, tasks: dict[str, Record]) -> Iterator[Event]:
             yield open_todos(tasks.values())
 
 
-def _user(record: Record, tasks: dict[str, Record]) -> Iterator[Event]:
+def _user(record: Record, tasks: dict[str, Record], calls: Calls) -> Iterator[Event]:
     content = at(record, "message", "content")
+    for block in (one for one in listed(content) if at(one, "type") == "tool_result"):
+        yield from calls.end(block.get("tool_use_id"), has_failed=bool(block.get("is_error")))
+    yield from calls.unanswered() if texts(content) else ()
     if not any("<bash-input>" in text for text in texts(content)):
         yield from prompts(texts(content))
     for block in (one for one in listed(content) if at(one, "is_error")):

@@ -17,6 +17,8 @@ from muse_cli.capture.events import (
 )
 from muse_cli.store.homes import home_of
 
+_AFTER_THE_EDITORS_CONTEXT = "## My request for Codex:"
+
 
 def knows(record: Record) -> bool:
     return record.get("type") in ("session_meta", "event_msg", "response_item")
@@ -45,8 +47,12 @@ def read(records: Iterable[Record]) -> Iterator[Event]:
 
 def _item(item: object) -> Iterator[Event]:
     kind, words = at(item, "type"), texts(at(item, "message") or at(item, "content"))
+    if at(item, "success") is False or at(item, "status") in ("failed", "declined"):
+        return
     if kind in ("UserMessage", "user_message"):
-        yield from prompts(words)
+        yield from prompts(text.rpartition(_AFTER_THE_EDITORS_CONTEXT)[2] for text in words)
+    elif kind == "thread_rolled_back" and isinstance(turns := at(item, "num_turns"), int):
+        yield from [Event(Kind.ROLLBACK)] * min(turns, 1000)
     elif kind in ("AgentMessage", "agent_message") and at(item, "phase") != "commentary":
         yield from told(Kind.REPLY, "\n".join(words))
     elif kind == "CommandExecution":

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from muse_cli.capture.events import (
+    Calls,
     Event,
     Kind,
     Record,
@@ -24,6 +25,7 @@ def find(project: Path) -> Iterable[Path]:
 
 
 def read(records: Iterable[Record]) -> Iterator[Event]:
+    calls = Calls()
     for record in (one for one in records if not one.get("agentId")):
         kind, data = record.get("type"), record.get("data")
         yield from told(Kind.TIME, record.get("timestamp"))
@@ -35,4 +37,9 @@ def read(records: Iterable[Record]) -> Iterator[Event]:
         elif kind in ("assistant.message", "session.task_complete"):
             yield from told(Kind.REPLY, at(data, "content") or at(data, "summary"))
         elif kind == "tool.execution_start":
-            yield from tool_call(at(data, "toolName"), at(data, "arguments"))
+            events = tool_call(at(data, "toolName"), at(data, "arguments"))
+            calls.begin(at(data, "toolCallId"), events)
+        elif kind == "tool.execution_complete":
+            has_failed = at(data, "success") is False or at(data, "shellExecution", "exitCode")
+            yield from calls.end(at(data, "toolCallId"), has_failed=bool(has_failed))
+    yield from calls.unanswered()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import sha256
+from itertools import takewhile
 from pathlib import Path
 
 from muse_cli.capture.events import (
@@ -18,6 +19,7 @@ from muse_cli.capture.events import (
 )
 from muse_cli.store.homes import home_of
 
+_PASTED_FILES = "--- Content from referenced files ---"
 _MOST_MESSAGES = 5000
 _MOST_CHARACTERS = 4000
 
@@ -59,9 +61,10 @@ def _message(message: object) -> Iterator[Event]:
     if kind not in ("user", "gemini") or any("<state_snapshot>" in one for one in texts(content)):
         return
     yield from told(Kind.TIME, at(message, "timestamp"))
-    yield from (
-        prompts(texts(content)) if kind == "user" else told(Kind.REPLY, "".join(texts(content)))
-    )
+    if kind == "user":
+        yield from prompts(takewhile(lambda text: _PASTED_FILES not in text, texts(content)))
+    else:
+        yield from told(Kind.REPLY, "".join(texts(content)))
     for call in listed(at(message, "toolCalls")):
         if at(call, "status") in ("success", None):
             yield from tool_call(at(call, "name"), at(call, "args"))

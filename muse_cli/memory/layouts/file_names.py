@@ -32,10 +32,12 @@ _PUT_AWAY = lazy(
 _PURPOSES = {
     SourceKind.DECISIONS: r"decisions?(?:[-_ ]?(?:log|records?))?|adrs?",
     SourceKind.REFERENCE: r"check-?lists?|guide|templates?|readme|plans?|requirements|roadmap",
-    SourceKind.TODO: r"to-?dos?|tasks|action(?:s|[-_]items)|backlog|next[-_ ]?steps|open[-_]items",
+    SourceKind.TODO: r"to-?dos?|tasks|action(?:s|[-_]items)|backlog|next[-_ ]?steps|open[-_]items"
+    r"|待[办辦]\w*|タスク|задачи",
     SourceKind.STATE: (
         r"hand[-_]?o(?:ff|ver)s?|active[-_]?context|progress|stat(?:e|us)|checkpoint|current"
-        r"|sessions?|(?:dev|work|agent)[-_]?log|journal|diary|scratchpad"
+        r"|sessions?|(?:dev|work|agent)[-_]?log|journal|diary|scratchpad|^context$"
+        r"|交接\w*|引き?継ぎ?\w*|\w*日[志誌]|进度|進捗"
     ),
 }
 _PURPOSE = {

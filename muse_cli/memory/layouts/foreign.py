@@ -30,12 +30,13 @@ USUAL_GLOBS = {
         *_anywhere("*handoff*.md", "*handover*.md", "*progress.md", "*progress.txt", "dev*log.md"),
         *_anywhere("session[-_]notes*.md", "session[-_]log*.md", "work*log.md", "scratchpad.md"),
         *_anywhere("active*context.md", "current[-_]stat*.md", "project[-_]stat*.md"),
+        *_anywhere("交接*.md", "引*継*.md", "开发日志.md", "開発日誌.md", "进度.md", "進捗.md"),
         *_outside_docs("status.md", "state.md", "session*.md", "current[-_]*.md", "journal.md"),
         *_outside_docs("notes.md", "lessons*.md", "learnings.md", "progress[-_]*.md"),
     ),
     "to-do files": (
         *_anywhere("todo.md", "todos.md", "todo.txt", "backlog.md", "next*steps.md"),
-        *_outside_docs("tasks.md", "*[-_]tasks.md"),
+        *_outside_docs("tasks.md", "*[-_]tasks.md", "待办*.md", "タスク.md", "задачи.md"),
     ),
     "dated logs": (
         *_anywhere(*(f"{folder}/**/*.md" for folder in _LOG_FOLDERS)),
@@ -59,6 +60,8 @@ def foreign_source(path: str) -> Source:
     *folders, name = path.split("/")
     own, day = purpose_of(name.rpartition(".")[0]), log_date(path)
     around = next(filter(None, map(purpose_of, reversed(folders))), None)
+    if ".kilocode" in folders and own == SourceKind.TODO:  # there, the recipes for recurring tasks
+        own = None
     if around == SourceKind.DECISIONS and name.lower() != "readme.md":
         kind = SourceKind.DECISIONS
     elif day and around != SourceKind.TODO:

@@ -40,6 +40,10 @@ def records(database: Path, session: str) -> Iterator[dict[str, Any]]:
     for message, part in _rows(database, _PARTS_OF_VERSION_1, session):
         with suppress(ValueError, TypeError, RecursionError):
             yield {"info": json.loads(message), "parts": [json.loads(part)]}
+    todos = _rows(database, "SELECT content, status FROM todo WHERE session_id = ?", session)
+    if plan := [{"content": content, "status": status} for content, status in todos]:
+        call = {"type": "tool", "tool": "todowrite", "state": {"input": {"todos": plan}}}
+        yield {"info": {"role": "assistant"}, "parts": [call]}
     for role, data in _rows(database, _MESSAGES_OF_VERSION_2, session):
         with suppress(ValueError, TypeError, AttributeError, RecursionError):
             message = json.loads(data)
