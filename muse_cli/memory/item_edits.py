@@ -38,7 +38,7 @@ def close_items(text: str, mentions: Iterable[Mention], *, dropped: str | None =
     for start, end in {(mention.line - 1, mention.end_line) for mention in mentions}:
         new = [split_wait(line)[0] for line in lines[start:end]]
         remark = "" if dropped is None else _drop_remark(dropped)
-        if _is_row(new[0]):
+        if _is_row(new[0]) and not _BOX.match(new[0]):
             new[0] = _close_row(new[0], remark)
         else:
             new[0] = _tick(new[0])

@@ -92,6 +92,8 @@ def is_loose_end(span: Span) -> bool:
         return False
     if has_marker(block.text, "ignore") or span.kind in (Kind.RULE, Kind.LESSON):
         return False
+    if block.kind == "line" and block.text.startswith(("|", "[")):  # a tick has no place there
+        return False
     if block.kind == "line":
         is_remark = len(block.text) < _LONGEST_REMARK and not _SPEAKER.match(block.text)
         return labels_itself(block.text) or (is_remark and tells_of_open_work(block.text))
