@@ -43,6 +43,7 @@ _SHARES_AN_ID = (
 )
 _CLAIMS = "SELECT id, key FROM mentions WHERE"
 _BEST_CLAIM_FIRST = "ORDER BY names_id DESC, in_role_file DESC, rank"
+_KEYS_AT_ONCE = 2000  # bounds the memory of a first build
 _ANY_ENDING = "\U0010ffff"
 
 
@@ -70,7 +71,12 @@ class ItemTables:
         for table in ("items", "copies"):
             self._db.run(f"DELETE FROM {table} WHERE key IN unsettled_keys")
         holders = _id_holders(self._db.run(f"{_CLAIMS} {_SHARES_AN_ID} {_BEST_CLAIM_FIRST}"))
-        ever_open = "SELECT key FROM mentions WHERE is_open AND key IN unsettled_keys"
+        while self._db.run("SELECT 1 FROM unsettled_keys LIMIT 1"):
+            self._settle_some(holders)
+
+    def _settle_some(self, holders: dict[str, str]) -> None:
+        some = f"SELECT key FROM unsettled_keys ORDER BY key LIMIT {_KEYS_AT_ONCE}"
+        ever_open = f"SELECT key FROM mentions WHERE is_open AND key IN ({some})"
         rows = self._db.run(f"SELECT * FROM mentions WHERE key IN ({ever_open}) {_BY_KEY}")
         items, copies = [], []
         for key, mentions in groupby(map(Mention._make, rows), lambda one: one.key):
@@ -83,7 +89,7 @@ class ItemTables:
                     copies += [(key, item.id, thread.alias, one.path, one.line) for one in places]
         self._db.insert("items", items)
         self._db.insert("copies", copies)
-        self._db.run("DELETE FROM unsettled_keys")
+        self._db.run(f"DELETE FROM unsettled_keys WHERE key IN ({some})")
 
     def threads(self, key: str) -> list[Thread]:
         """Open or closed."""
