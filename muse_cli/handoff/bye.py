@@ -17,6 +17,7 @@ from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import choose_role
 from muse_cli.store.workspace import Workspace
 from muse_cli.store.written import forget_written
+from muse_cli.work.aside import bring_in
 from muse_cli.work.catching_up import must_defer
 from muse_cli.work.writing import (
     new_text,
@@ -43,6 +44,8 @@ def bye(
     git = Git(workspace)
     git.prefetch()
     session = sessions.find_session(workspace, role, host_id)
+    if not dry_run:
+        bring_in(workspace, git)
 
     def plan(draft: Draft, *, log_alone: bool = False) -> ClosedSession:
         with Catalog(workspace) as catalog:

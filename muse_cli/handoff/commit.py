@@ -8,7 +8,9 @@ from muse_cli.store.reading import read_text
 from muse_cli.store.sources import list_standing_files
 from muse_cli.store.workspace import Workspace
 from muse_cli.store.written import written_paths
+from muse_cli.text.safe import shell_word
 from muse_cli.text.secrets import secret_lines
+from muse_cli.work.aside import ASIDE
 
 COMMIT_PREFIX = "memory: "
 
@@ -19,9 +21,11 @@ def commit_session(workspace: Workspace, git: Git, role: str, title: str) -> str
     """Commit what muse wrote in this session, and return the commit if one was made."""
     from muse_cli.store.repository import commit_files
 
-    paths = sorted({*written_paths(workspace), *workspace.written})
+    written = {*written_paths(workspace), *workspace.written}
+    paths = sorted(path for path in written if f"{ASIDE}/" not in path)
     if git.stopped_in:
-        raise _refusal("git-busy", f"git is stopped in {git.stopped_in}", f"Finish that, {_AGAIN}")
+        hint = f"Finish that, then run: muse bye {shell_word(role)} --commit"
+        raise _refusal("git-busy", f"git is stopped in {git.stopped_in}", hint)
     if git.head and not git.branch:
         cause = "HEAD is detached, and a checkout would leave the commit behind"
         raise _refusal("detached", cause, f"Switch to a branch, {_AGAIN}")

@@ -19,9 +19,10 @@ from muse_cli.store.drafts import Draft
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.text.lines import split_lines
+from muse_cli.work.aside import is_at_risk
 from muse_cli.work.closing import edit_copies
 from muse_cli.work.lagging import caught_up_l0, pending_for
-from muse_cli.work.writing import is_at_risk, keep_in_log, kept_l0_lines
+from muse_cli.work.writing import keep_in_log, kept_l0_lines
 
 
 def must_defer(catalog: Catalog, git: Git) -> bool:

@@ -18,6 +18,7 @@ from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import count
 from muse_cli.text.secrets import mask_in_place, mask_secrets
 from muse_cli.text.words import short_id
+from muse_cli.work.aside import ASIDE, hide_from_git, is_at_risk
 
 MAX_TEXT_CHARACTERS = 100_000
 
@@ -58,6 +59,8 @@ def log_entry(
     for path in day_logs(workspace, day):
         try:
             text = append_entry(draft.read(path), day, lines)
+            if f"{ASIDE}/" in path:
+                hide_from_git(workspace, draft)
             draft.write(path, text)
         except MuseError as error:
             faults.append(error)
@@ -70,27 +73,22 @@ def log_entry(
 
 def day_logs(workspace: Workspace, day: str) -> list[str]:
     """The day's log, then spares: a damaged or full log must not cost a session its handoff."""
-    name = day + _log_suffix(workspace)
+    name = _log_name(workspace).format(day)
     return [log_path(workspace, name + suffix) for suffix in ("", "-2", "-3")]
 
 
 @lru_cache(maxsize=1)
-def _log_suffix(workspace: Workspace) -> str:
-    """In a team, no other branch, and no other clone of this one, writes a log of this name."""
+def _log_name(workspace: Workspace) -> str:
+    """With a place for the day. In a team, no other branch or clone writes a log of this name."""
     git = Git(workspace)
-    if is_at_risk(git):  # an abort leaves only untracked files as they are
-        return f"-aside-{short_id(git.head)[:4]}"
+    if is_at_risk(git):
+        return f"{ASIDE}/{{}}-aside-{short_id(str(workspace.checkout), git.head)[:4]}"
     if not workspace.config.branch_logs:
-        return ""
+        return "{}"
     from platform import node
 
     words = _NOT_IN_NAMES.sub("-", mask_secrets(git.branch)[0].lower())[:40].strip("-0123456789")
-    return f"-{words or 'branch'}-{short_id(git.branch, node(), str(workspace.checkout))[:4]}"
-
-
-def is_at_risk(git: Git) -> bool:
-    """Whether git is stopped in something whose abort would take back edits to the memory."""
-    return bool(git.stopped_in) and git.tracks_memory
+    return f"{{}}-{words or 'branch'}-{short_id(git.branch, node(), str(workspace.checkout))[:4]}"
 
 
 def refuse_in_rebase(git: Git) -> None:

@@ -19,8 +19,12 @@ def test_a_handoff_survives_an_aborted_rebase(project):
         project.commit(branch)
     project.git("rebase", "main", code=1)
     result = project.muse(*BYE, code=None)
+    project.git("add", "-A")
     project.git("rebase", "--abort")
-    assert "rebase" in said(result) and (result.returncode or "Kept work" in project.brief())
+    assert "rebase" in said(result) and "Kept work" in project.brief()
+    project.muse("bye", "build", "--commit")
+    assert "Kept work" in project.git("show") and project.git("status", "--porcelain") == ""
+    assert not (project.root / "memory/muse-aside").exists()
 
 
 def test_a_handoff_survives_leaving_a_detached_head(project):
