@@ -59,7 +59,6 @@ def install_git(workspace: Workspace, *, remove: bool = False, dry_run: bool = F
         if remove or block[0] in _text_of(other):
             changes += _remove_hook(workspace, other, block, dry_run)
     changes += _set_up_merging(workspace, remove, dry_run)
-    set_setting(workspace.checkout, _INSTALLED, None if remove else "true", dry_run=dry_run)
     if not remove and "lefthook" in _text_of(hook):
         notes.append(f"lefthook rewrites this hook. Add to its config: {PROGRAM} l0 check --staged")
     if not remove and any(one.path.endswith(".gitattributes") for one in changes):
@@ -129,6 +128,8 @@ def _set_up_merging(workspace: Workspace, remove: bool, dry_run: bool) -> tuple[
     """The attributes travel with the repository. The driver is each clone's own setting."""
     assert workspace.checkout
     is_private = Git(workspace).is_ignored(_folder(workspace, workspace.root / ".muse/role.md"))
+    if is_private or remove:  # with no driver, this tells `doctor` that a hook should be there
+        set_setting(workspace.checkout, _INSTALLED, None if remove else "true", dry_run=dry_run)
     if is_private and not remove:
         return ()
     is_there, muse = (part.replace("%", "%%") for part in _this_python())

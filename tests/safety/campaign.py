@@ -135,6 +135,8 @@ class Trials:
         if len(run.steps) <= at:  # an index reads a file that was just written once more, or not
             assert len(run.steps) >= len(self.steps) - 3, run.output
             return
+        if fault in ("edit", "save") and run.steps[at] != self.steps[at]:
+            return  # for the same reason it came at another step, where it may not apply
         self.injected[fault] += 1
         state = self.state()
         lost = (words_in(self.old).keys() & words_in(self.new).keys()) - words_in(state).keys()
@@ -179,5 +181,5 @@ class Trials:
             assert state == self.new, "exit 0, but the change is not on disk"
         if "Nothing was changed" in run.output:
             assert state == self.old, run.output
-        if state in (self.old, self.new) and not self.steps[at].startswith("os.remove"):
+        if state in (self.old, self.new) and not run.steps[at].startswith("os.remove"):
             assert not self.litter(), f"litter after an error: {self.litter()}"
