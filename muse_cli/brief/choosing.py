@@ -17,6 +17,7 @@ from muse_cli.store.index.catalog import Catalog
 from muse_cli.text.patterns import lazy
 from muse_cli.text.tokens import token_weight
 from muse_cli.text.words import rewordings, terms, words_key
+from muse_cli.work.lasting import unlogged_lessons
 
 _MOST_DAYS = 7
 _FEWEST_DAYS = 3
@@ -69,7 +70,8 @@ def choose_lines(
     ]
     readings.sort(key=lambda one: _place(catalog, one, handoff))
     kept = [(score, one) for score, one in binding if score >= least or one.is_by_muse]
-    return Digest(readings, kept, catalog.logs.standing_by_kind())
+    lasting = Counter(one.kind for one in unlogged_lessons(catalog))
+    return Digest(readings, kept, catalog.logs.standing_by_kind(), lasting)
 
 
 def _from_logs(

@@ -19,11 +19,11 @@ def digest_of(
         return choose_lines(catalog, role, today, handoff, most_bytes)
 
     name = f"digest {role} {today} {handoff and handoff.ref} {most_bytes}"
-    readings, binding, totals = catalog.memo(name, choose)
+    readings, binding, *counts = catalog.memo(name, choose)
     return Digest(
         [Reading(path, date, _picks(picks), *rest) for path, date, picks, *rest in readings],
         [(score, Statement(*statement)) for score, statement in binding],
-        totals,
+        *counts,
     )
 
 

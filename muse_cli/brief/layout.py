@@ -161,6 +161,7 @@ class _Writer:
                 one for one, unit in own if unit.form or (one.path, one.line) in self.logged_lines
             )
             if total > sum(one.kind == kind for one in shown):
+                total += self.material.digest.lasting.get(kind, 0)
                 counts.append(f"all {total}: muse log --kind {kind}")
         return _part(title, *lines, f"({'; '.join(counts)})\n" if counts else "")
 

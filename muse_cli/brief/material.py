@@ -59,6 +59,7 @@ class Digest(NamedTuple):
     readings: list[Reading]  # the latest last
     binding: list[tuple[float, Statement]]  # with its score, the highest first
     totals: dict[str, int]  # of the standing statements, by kind
+    lasting: dict[str, int]  # how many more of each kind only MEMORIES.md has
 
 
 class Material(NamedTuple):

@@ -113,6 +113,10 @@ def _gather(
     git_changes = [mask_in_place(line) for line in git_news(workspace, git, role, past.handoff)]
     alerts = _l0_alerts(workspace, summaries, git, role)
     alerts += [] if past.captured else _unfinished_session(workspace, git, role, host_id, past)
+    alerts += [
+        Alert("circle", f"{one} and {other} wait for each other. End one: muse todo reopen {one}")
+        for one, other in agenda.circles
+    ]
     if catalog.unread:
         later = f"muse resume {shell_word(role)} reads them all"
         alerts.append(

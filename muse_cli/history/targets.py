@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.lessons import read_lessons
 from muse_cli.memory.markers import without_comments
 from muse_cli.memory.marks import strip_marks
 from muse_cli.memory.memory_file import MemoryFile
@@ -14,11 +13,12 @@ from muse_cli.memory.waits import split_wait
 from muse_cli.recall.show import locate
 from muse_cli.store.drafts import Draft
 from muse_cli.store.index.catalog import Catalog
-from muse_cli.store.sources import lessons_path, list_sources
+from muse_cli.store.sources import list_sources
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.safe import shorten
 from muse_cli.text.words import ID_LENGTH
 from muse_cli.work.finding import find_threads
+from muse_cli.work.lasting import all_lessons
 from muse_cli.work.superseding import statements_called
 
 
@@ -79,10 +79,9 @@ def _by_id(catalog: Catalog, draft: Draft, identity: str) -> list[Target]:
         (one.path, one.line) for one in statements
     }
     words = {same_words(one.text) for one in statements}
-    lessons = lessons_path(workspace)
-    for lesson in read_lessons(draft.read(lessons)):
+    for lesson in all_lessons(workspace, draft.read):
         if lesson.id == identity or same_words(lesson.text) in words:
-            places.add((lessons, lesson.line))
+            places.add((lesson.path, lesson.line))
     ids = {identity, *(one.id for one in mentions)}
     for file in _archives(workspace, draft):
         lines = [one.line for one in file.mentions if one.id in ids]

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from muse_cli.errors import MuseError, UsageError
 from muse_cli.memory.entries import KEPT_MARK, Entry
 from muse_cli.memory.kinds import BINDING_KINDS, IN_PASSING, Kind
+from muse_cli.memory.lessons import Lesson
 from muse_cli.memory.source import SourceKind
 from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
@@ -20,6 +21,7 @@ from muse_cli.store.workspace import Workspace
 from muse_cli.text.ages import first_day
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import count
+from muse_cli.work.lasting import unlogged_lessons
 
 DEFAULT_LIMIT = 20
 KINDS = (*BINDING_KINDS, Kind.ISSUE)
@@ -118,11 +120,13 @@ def _statements(catalog: Catalog, kind: str) -> Iterator[tuple[Event, Entry | No
     if kind == Kind.ISSUE:
         items = [one for one in catalog.items.open(kind=kind) if one.footing not in IN_PASSING]
         lines = [*items, *(one for one in lines if not one.is_item)]
-        lines.sort(key=lambda one: (one.date, one.path[:-3], one.line), reverse=True)
+    lines += [one for one in unlogged_lessons(catalog) if one.kind == kind]
+    lines.sort(key=lambda one: (one.date, one.path[:-3], one.line), reverse=True)
     for one in lines:
         entry = next((each for each in entries(one.path) if each.holds(one.path, one.line)), None)
         branch = entry.branch if entry else ""
-        yield Event(one.date, "", one.role, one.text, branch, one.path, one.line, one.id), entry
+        role = "" if isinstance(one, Lesson) else one.role
+        yield Event(one.date, "", role, one.text, branch, one.path, one.line, one.id), entry
 
 
 class _Touches:

@@ -4,11 +4,9 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.lessons import read_lessons
 from muse_cli.memory.statements import Statement
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import known_role
-from muse_cli.store.sources import lessons_path
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.ages import first_day
 from muse_cli.text.grouping import Group, group_by_pattern
@@ -16,6 +14,7 @@ from muse_cli.text.safe import count, shell_word, shorten
 from muse_cli.text.secrets import mask_secrets
 from muse_cli.text.words import terms, words_key
 from muse_cli.work.history import archived_statements
+from muse_cli.work.lasting import all_lessons
 
 _RECURRING_COUNT = 3
 _MOST_ONE_OFFS = 20
@@ -84,7 +83,7 @@ def _problem(statement: Statement) -> Problem:
 
 def _lesson_terms(workspace: Workspace) -> list[frozenset[str]]:
     try:
-        lessons = read_lessons(workspace.read(lessons_path(workspace)) or "")
+        lessons = all_lessons(workspace, workspace.read)
     except MuseError as error:
         workspace.warn_of(error)
         return []

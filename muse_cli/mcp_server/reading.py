@@ -16,7 +16,7 @@ from muse_cli.recall.reminders.reminder import note_brief
 from muse_cli.recall.search import DEFAULT_LIMIT, SearchResult, search
 from muse_cli.recall.show import shown_text
 from muse_cli.store.roles import known_role
-from muse_cli.store.sources import lessons_path
+from muse_cli.store.sources import branch_lesson_paths, lessons_path
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import split_lines
 from muse_cli.text.safe import count, shorten
@@ -68,7 +68,8 @@ def search_memory(
 ) -> str:
     workspace = request.workspace
     logs = f"{workspace.relative(workspace.memory_dir)}/".removeprefix("./")
-    paths = {"all": None, "recent": [logs], "longterm": [lessons_path(workspace)]}[scope]
+    lasting = [lessons_path(workspace), *branch_lesson_paths(workspace)]
+    paths = {"all": None, "recent": [logs], "longterm": lasting}[scope]
 
     def find(literal: bool) -> SearchResult:
         return search(

@@ -55,7 +55,8 @@ _LEGEND = lazy(
 _OCCASION = lazy(
     r"\[[^\]]{1,40}\]|\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)?day|tonight|tomorrow"
     r"|mon|tues?|wed|thur?s?|fri|sat|sun|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec"
-    r"|morning|afternoon|evening|night|noon|late|later|earlier|early|week|daily|session|sprint"
+    r"|morning|afternoon|evening|night|noon|late|later|earlier|early|week|daily|session"
+    r"|sprint(?! ?#?\d)"
     r"|january|february|march|april|may|june|july|august|september|october|november|december"
     r"|work|logs?|notes?|memory|journal|entry|handoff|updates?|tasks?|items?|plans?|progress"
     r"|carried|carry|over|forward|continued|again|still|open|other|more|new|old|end|wrap|up"

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from muse_cli.markdown.blocks import Block
 from muse_cli.markdown.document import parse
 from muse_cli.memory.escaping import inline_text
 from muse_cli.memory.markers import without_comments
@@ -12,7 +13,7 @@ from muse_cli.text.patterns import lazy
 LESSON_KINDS = ("fact", "decision", "lesson")
 
 _KIND = lazy(r"(?i)^\**\[(fact|decision|lesson)\]\**\s*")
-_STAMP = lazy(r"\s?\(\d{4}-\d\d-\d\d(?:, id ([a-z0-9]{6}))?\)$")
+_STAMP = lazy(r"\s?\((?P<date>\d{4}-\d\d-\d\d)(?:, id (?P<id>[a-z0-9]{6}))?\)$")
 
 
 class Lesson(NamedTuple):
@@ -20,7 +21,10 @@ class Lesson(NamedTuple):
 
     id: str  # as written, or for an entry typed by hand, from its words
     text: str
+    kind: str  # empty if it was typed without one
+    date: str
     holds: bool
+    path: str
     line: int
     end_line: int
 
@@ -29,14 +33,22 @@ def lesson_line(text: str, kind: str, day: str, identity: str) -> str:
     return f"- [{kind}] {inline_text(text)} ({day}, id {identity})"
 
 
-def read_lessons(text: str) -> list[Lesson]:
-    lessons = []
-    for block in parse(text).blocks:
-        if block.kind == "item" and block.text:
-            struck = struck_words(strip_marks(block.text))
-            words = _KIND.sub("", without_comments(struck or block.text))
-            stamp = _STAMP.search(words)
-            words = words[: stamp.start()] if stamp else words
-            identity = (stamp and stamp[1]) or statement_id(words)
-            lessons.append(Lesson(identity, words, struck is None, block.start + 1, block.own_end))
-    return lessons
+def read_lessons(text: str, path: str) -> list[Lesson]:
+    return [_lesson(one, path) for one in parse(text).blocks if one.kind == "item" and one.text]
+
+
+def _lesson(block: Block, path: str) -> Lesson:
+    struck = struck_words(strip_marks(block.text))
+    words = without_comments(struck or block.text)
+    kind, stamp = _KIND.match(words), _STAMP.search(words)
+    words = words[kind.end() if kind else 0 : stamp.start() if stamp else None]
+    return Lesson(
+        id=(stamp and stamp["id"]) or statement_id(words),
+        text=words,
+        kind=kind[1].lower() if kind else "",
+        date=stamp["date"] if stamp else "",
+        holds=struck is None,
+        path=path,
+        line=block.start + 1,
+        end_line=block.own_end,
+    )

@@ -5,11 +5,9 @@ from typing import Any, NamedTuple
 from muse_cli.errors import MuseError, UsageError, nearest
 from muse_cli.markdown.blocks import Block, Document
 from muse_cli.markdown.document import parse
-from muse_cli.memory.lessons import read_lessons
 from muse_cli.recall.counting import count_shown
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.roles import known_role
-from muse_cli.store.sources import lessons_path
 from muse_cli.store.workspace import MARKDOWN, Workspace
 from muse_cli.text.lines import split_lines
 from muse_cli.text.patterns import lazy
@@ -18,6 +16,7 @@ from muse_cli.text.secrets import mask_in_place
 from muse_cli.text.tokens import estimate_tokens
 from muse_cli.text.words import ID_LENGTH, fold, words_key
 from muse_cli.work.finding import find_items, find_threads
+from muse_cli.work.lasting import all_lessons
 
 PAGE_BYTES = 9000  # with its framing, within the 10,000 that hosts let through
 
@@ -207,10 +206,9 @@ def _by_id(workspace: Workspace, ref: str) -> Place:
                 return _with_details(workspace, one.path, one.line)
             for statement in catalog.logs.called(identity):
                 return _with_details(workspace, statement.path, statement.line)
-    lessons = lessons_path(workspace)
-    for lesson in read_lessons(workspace.read(lessons) or ""):
+    for lesson in all_lessons(workspace, workspace.read):
         if lesson.id == identity:
-            return _with_details(workspace, lessons, lesson.line)
+            return _with_details(workspace, lesson.path, lesson.line)
     roles = ", ".join(nearest(ref, workspace.roles)[:5])
     hint = f"A ref is a role ({roles}), role#Section, path:10-24, or an id from the brief."
     raise MuseError("unknown-ref", f"nothing is called {shorten(ref, 80)!r}", hint)

@@ -6,7 +6,13 @@ from pathlib import Path
 
 from muse_cli.errors import MuseError
 from muse_cli.memory.layouts.file_names import is_put_away
-from muse_cli.memory.layouts.native import CAPTURED, CONSTITUTION, LESSONS, ROLE_ARCHIVE
+from muse_cli.memory.layouts.native import (
+    BRANCH_LESSONS,
+    CAPTURED,
+    CONSTITUTION,
+    LESSONS,
+    ROLE_ARCHIVE,
+)
 from muse_cli.store.archived import changed_archives
 from muse_cli.store.reading import signature
 from muse_cli.store.sparse import hidden_fault, hidden_paths
@@ -55,7 +61,14 @@ def constitution_paths(workspace: Workspace) -> list[str]:
         return []
     by_case = {name.lower(): name for name in sorted(names)}
     found = (name if name in names else by_case.get(name.lower()) for name in CONSTITUTION)
-    return [name for name in found if name]
+    return [*filter(None, found), *branch_lesson_paths(workspace)]
+
+
+def branch_lesson_paths(workspace: Workspace) -> list[str]:
+    listing: Listing = {}
+    if os.path.isdir(folder := workspace.locate(BRANCH_LESSONS)):
+        _walk(workspace, listing, folder, False, set())
+    return sorted(listing)
 
 
 def lessons_path(workspace: Workspace) -> str:

@@ -12,7 +12,7 @@ from watchdog.observers.api import BaseObserver, ObservedWatch
 from watchdog.observers.polling import PollingObserver
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.layouts.native import CONSTITUTION, ROLE_ARCHIVE
+from muse_cli.memory.layouts.native import BRANCH_LESSONS, CONSTITUTION, ROLE_ARCHIVE
 from muse_cli.store.roots import git_folders
 from muse_cli.store.sources import Listing
 from muse_cli.store.workspace import MARKDOWN, Workspace
@@ -52,6 +52,7 @@ def folders_of(workspace: Workspace, listing: Listing) -> set[Folder]:
     wanted = _Wanted()
     wanted.add(muse, any_markdown=True)
     wanted.add(workspace.locate(ROLE_ARCHIVE), any_markdown=True, recursive=True)
+    wanted.add(workspace.locate(BRANCH_LESSONS), any_markdown=True)
     with suppress(MuseError):  # an untrusted folder was named when the files were listed
         memory = workspace.check_inside(workspace.memory_dir)
         is_own_folder = not workspace.root.is_relative_to(memory)

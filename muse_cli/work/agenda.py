@@ -26,6 +26,7 @@ class Agenda(NamedTuple):
     from_handoff: list[str]  # the ids of the handoff's next steps
     unlisted: int  # this role's other open items
     other_roles: int
+    circles: list[tuple[str, str]]  # ids of items that wait for each other
 
 
 def ranked(items: Iterable[Item]) -> list[Item]:
@@ -91,7 +92,7 @@ def _choose(
     catalog: Catalog, role: str, today: str, handoff: Entry | None, every_recent: bool
 ) -> Agenda:
     from muse_cli.work.hints import with_hints
-    from muse_cli.work.waiting import with_waits
+    from muse_cli.work.waiting import circles, with_waits
 
     tables = catalog.items
     steps = tables.open(role=role, mentioned_in=handoff) if handoff else []
@@ -116,7 +117,7 @@ def _choose(
     totals = tables.count_by_role()
     own, shown = totals[role] + totals[""], sum(item.role in (role, "") for item in items)
     others = totals.total() - own - (len(items) - shown)
-    return Agenda(items, [item.id for item in steps], own - shown, others)
+    return Agenda(items, [item.id for item in steps], own - shown, others, circles(catalog, items))
 
 
 def _is_pressing(item: Item) -> bool:

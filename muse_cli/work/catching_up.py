@@ -22,6 +22,7 @@ from muse_cli.text.lines import split_lines
 from muse_cli.work.aside import is_at_risk
 from muse_cli.work.closing import edit_copies
 from muse_cli.work.lagging import caught_up_l0, pending_for
+from muse_cli.work.lasting import gather_lessons
 from muse_cli.work.writing import keep_in_log, kept_l0_lines
 
 
@@ -52,6 +53,7 @@ def catch_up(catalog: Catalog, draft: Draft, now: datetime) -> None:
         keep_in_log(workspace, draft, now, role, kept_l0_lines(lost) + old_state)
         draft.write(path, write_l0(text, words))
     _agree_on_items(catalog, draft)
+    gather_lessons(workspace, draft)
     for entry in (one for one in reversed(entries) if one.title == f"{TO_DO_TITLE} ({one.time})"):
         _file_items_of(entry, catalog, draft)
     for path in sorted({one.path for one in entries}):

@@ -50,10 +50,17 @@ def refresh_l0(
         _status(before.status, work) if status is None else field_text(status),
     )
     new = fit(current if after == before else after.join())
-    typed = [*typed_clauses(before.priority), *typed_clauses(before.status)]
+    own_words = "" if work and _repeats_an_item(before.priority, work) else before.priority
+    typed = [*typed_clauses(own_words), *typed_clauses(before.status)]
     kept = [old] if any(words not in new for words in [*typed, before.version]) else []
     kept += [words for words in (priority, status) if words and field_text(words) not in new]
     return new, kept
+
+
+def _repeats_an_item(field: str, work: Work) -> bool:
+    """Then the item has the words, and a second copy would outlive its editing or forgetting."""
+    items = (*work.just_done, *(text for _, text in work.open_items))
+    return any(_names(field, text, exactly=True) for text in items)
 
 
 def _priority(field: str, work: Work | None) -> str:

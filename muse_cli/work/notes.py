@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
-from muse_cli.markdown.document import append_lines
 from muse_cli.memory.entries import KEPT_MARK
 from muse_cli.memory.entry_format import SECTION_TITLES, Marker, Section, written_sections
 from muse_cli.memory.escaping import list_text, prose_lines
@@ -13,7 +12,8 @@ from muse_cli.memory.headings import role_tag
 from muse_cli.memory.item_states import open_item
 from muse_cli.memory.items import item_id, item_key
 from muse_cli.memory.kinds import STATEMENT_KINDS, Kind
-from muse_cli.memory.lessons import LESSON_KINDS, Lesson, lesson_line, read_lessons
+from muse_cli.memory.layouts.native import BRANCH_LESSONS
+from muse_cli.memory.lessons import LESSON_KINDS, Lesson, lesson_line
 from muse_cli.memory.statements import same_words, statement_id, twin_id
 from muse_cli.store.drafts import Change, Draft, edit
 from muse_cli.store.git import Git
@@ -27,9 +27,17 @@ from muse_cli.text.words import short_id, similar, terms, words_key
 from muse_cli.work.catching_up import must_defer
 from muse_cli.work.closing import close_everywhere, ids_to_log, reopen_in_role_files, resolve_done
 from muse_cli.work.finding import own_id_for, threads_worded
+from muse_cli.work.lasting import add_lessons, all_lessons
 from muse_cli.work.outlook import refresh_status_lines
 from muse_cli.work.superseding import Superseded, statements_called
-from muse_cli.work.writing import day_texts, log_entry, new_text, refuse_in_rebase, required_text
+from muse_cli.work.writing import (
+    branch_mark,
+    day_texts,
+    log_entry,
+    new_text,
+    refuse_in_rebase,
+    required_text,
+)
 
 NOTE_KINDS = ("done", *STATEMENT_KINDS)
 
@@ -167,29 +175,28 @@ def remember(
         raise UsageError("usage", "give either the words to save or --from", "Use one of them.")
     chosen = _kind(kind or ("decision" if source else "fact"), LESSON_KINDS)
     typed = "" if text is None else required_text(workspace, text, "entry")
+    git = Git(workspace)
+    refuse_in_rebase(git)
     path = lessons_path(workspace)
-    refuse_in_rebase(Git(workspace))
+    if workspace.config.branch_logs and not git.is_on_default_branch:
+        path = f"{BRANCH_LESSONS}/{now.date()}-{branch_mark(workspace, git)}.md"
 
     def plan(draft: Draft) -> Saved:
         with Catalog(workspace) as catalog:
             words, identity = _lasting(catalog, source) if source else (typed, statement_id(typed))
             old = Superseded(catalog, draft, supersedes, words)
-            content = draft.read(path)
-            lessons = read_lessons(content)
+            lessons = all_lessons(workspace, draft.read)
             holding = [one for one in lessons if one.holds]
             alike = (one for one in holding if statement_id(one.text) == statement_id(words))
             same = next((one for one in alike if same_words(one.text) == same_words(words)), None)
             if same:
-                return Saved(same.id, chosen, path, same.line, True, old.strike(same.id))
+                return Saved(same.id, chosen, same.path, same.line, True, old.strike(same.id))
             if any(
                 one.id == identity and same_words(one.text) != same_words(words) for one in lessons
             ):
                 identity = twin_id(words)
             _warn_if_similar(workspace, words, [one for one in holding if one.id not in old.ids])
-            lines = [lesson_line(words, chosen, now.date().isoformat(), identity)]
-            ends_in_list = content.rstrip().rpartition("\n")[2].startswith("- ")
-            new = lines if content.strip() else ["# Memories", "", *lines]
-            draft.write(path, append_lines(content, new, gap=not ends_in_list))
+            add_lessons(draft, path, [lesson_line(words, chosen, now.date().isoformat(), identity)])
             line = len(split_lines(draft.read(path)))
             return Saved(identity, chosen, path, line, False, old.strike(identity))
 

@@ -9,11 +9,11 @@ from muse_cli.memory.lessons import Lesson, read_lessons
 from muse_cli.memory.statements import Statement, same_words, statement_id
 from muse_cli.store.drafts import Draft
 from muse_cli.store.index.catalog import Catalog
-from muse_cli.store.sources import lessons_path
 from muse_cli.text.lines import Splice, splice, split_lines
 from muse_cli.text.safe import shorten
 from muse_cli.work.finding import find_items
 from muse_cli.work.history import archived_statements
+from muse_cli.work.lasting import all_lessons
 
 
 def statements_called(catalog: Catalog, identity: str) -> list[Statement]:
@@ -32,7 +32,7 @@ class Superseded:
         self, catalog: Catalog, draft: Draft, names: Sequence[str], successor: str
     ) -> None:
         self._draft = draft
-        self._lessons_path = lessons_path(catalog.workspace)
+        self._lessons = all_lessons(catalog.workspace, draft.read) if names else []
         found = [one for name in names for one in self._called(catalog, name)]
         self.ids = {one.id for one in found}
         self._words = {same_words(one.text) for one in found}
@@ -41,7 +41,7 @@ class Superseded:
             raise MuseError("same-entry", "an entry cannot supersede itself", "Change the words.")
 
     def _called(self, catalog: Catalog, name: str) -> list[Lesson | Statement]:
-        lessons = read_lessons(self._draft.read(self._lessons_path))
+        lessons = self._lessons
         identity, words = name.strip().strip("[]").lower(), same_words(name)
         named = [one for one in lessons if one.id == identity]
         logged = catalog.logs.called(identity) if named else statements_called(catalog, identity)
@@ -68,10 +68,11 @@ class Superseded:
     def strike(self, successor: str) -> list[str]:
         """Each place that was struck through."""
         draft, places = self._draft, []
-        for path in (*self._logs, self._lessons_path) if self.ids else ():
+        lesson_paths = dict.fromkeys(one.path for one in self._lessons)
+        for path in (*self._logs, *lesson_paths):
             text = draft.read(path)
-            is_lessons = path == self._lessons_path
-            entries = read_lessons(text) if is_lessons else draft.memory_file(path).statements
+            is_lessons = path in lesson_paths
+            entries = read_lessons(text, path) if is_lessons else draft.memory_file(path).statements
             old = [
                 one
                 for one in entries

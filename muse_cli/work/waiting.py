@@ -61,6 +61,17 @@ def waits_for(catalog: Catalog, item: Item, other: str) -> bool:
     return other in seen
 
 
+def circles(catalog: Catalog, items: Iterable[Item]) -> list[tuple[str, str]]:
+    """Pairs of ids whose waits, typed by hand or merged, can never end."""
+    waits = ((one.id, one.wait.named_id) for one in items if one.is_waiting)
+    pairs = {
+        (min(own, other), max(own, other))
+        for own, other in waits
+        if other and any(waits_for(catalog, one, own) for one in find_items(catalog, other))
+    }
+    return sorted(pairs)
+
+
 def _holds(catalog: Catalog, wait: Wait, today: str) -> bool:
     """Words hold until their day, if they have one. An item or a directive holds until closed."""
     if not any(wait) or wait.until > today:

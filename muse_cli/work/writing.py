@@ -79,16 +79,19 @@ def day_logs(workspace: Workspace, day: str) -> list[str]:
 
 @lru_cache(maxsize=1)
 def _log_name(workspace: Workspace) -> str:
-    """With a place for the day. In a team, no other branch or clone writes a log of this name."""
+    """With a place for the day."""
     git = Git(workspace)
     if is_at_risk(git):
         return f"{ASIDE}/{{}}-aside-{short_id(str(workspace.checkout), git.head)[:4]}"
-    if not workspace.config.branch_logs:
-        return "{}"
+    return f"{{}}-{branch_mark(workspace, git)}" if workspace.config.branch_logs else "{}"
+
+
+def branch_mark(workspace: Workspace, git: Git) -> str:
+    """For the name of a file that no other branch or clone writes."""
     from platform import node
 
     words = _NOT_IN_NAMES.sub("-", mask_secrets(git.branch)[0].lower())[:40].strip("-0123456789")
-    return f"{{}}-{words or 'branch'}-{short_id(git.branch, node(), str(workspace.checkout))[:4]}"
+    return f"{words or 'branch'}-{short_id(git.branch, node(), str(workspace.checkout))[:4]}"
 
 
 def refuse_in_rebase(git: Git) -> None:

@@ -2,7 +2,9 @@
 
 import json
 import os
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -158,3 +160,21 @@ def test_a_fork_that_added_nothing_is_saved_once(project):
         records = [one | {"sessionId": name} for one in claude(str(project.root))]
         saved_by_claude(project.root, records, name)
     assert len(digests(project)) == 1
+
+
+def test_work_that_was_undone_in_opencode_stays_out(project, tmp_path):
+    (tmp_path / "opencode").mkdir()
+    with closing(sqlite3.connect(tmp_path / "opencode/opencode.db")) as database, database:
+        database.executescript(
+            "CREATE TABLE session (id, directory, parent_id, revert);"
+            "CREATE TABLE message (id, session_id, data); CREATE TABLE part (message_id, data)"
+        )
+        session = (str(project.root), json.dumps({"messageID": "m2"}))
+        database.execute("INSERT INTO session VALUES ('s', ?, NULL, ?)", session)
+        for name, words in (("m1", "Add the CSV importer"), ("m2", "No, delete the exporter")):
+            message = json.dumps({"role": "user", "time": {"created": 1773100000000}})
+            database.execute("INSERT INTO message VALUES (?, 's', ?)", (name, message))
+            part = json.dumps({"type": "text", "text": words})
+            database.execute("INSERT INTO part VALUES (?, ?)", (name, part))
+    (session,) = project.json("capture", XDG_DATA_HOME=str(tmp_path))["sessions"]
+    assert "CSV importer" in session["text"] and "exporter" not in session["text"]

@@ -68,3 +68,20 @@ def test_a_decision_can_be_made_to_last(project):
     saved = project.json("note", "Use SQS", "--kind", "decision", "--role", "build")
     project.muse("remember", "--from", saved["id"])
     assert "Use SQS" in project.read("MEMORIES.md") and "Use SQS" in project.read(TODAY)
+
+
+def test_forget_leaves_no_earlier_wording(project):
+    project.muse("bye", "build", "--next", "P0 Call Zebulon")
+    identity = project.items()["P0 Call Zebulon"]["id"]
+    project.muse("todo", "edit", identity, "Ring the vendor")
+    project.muse("forget", identity)
+    assert not any(b"Zebulon" in one.read_bytes() for one in project.root.rglob("*.md"))
+
+
+def test_the_standing_decisions_take_in_lasting_ones_once(project):
+    logged = project.json("note", "Use Postgres", "--kind", "decision", "--role", "build")["id"]
+    project.muse("remember", "--from", logged)
+    project.muse("remember", "Money is cents", "--kind", "decision")
+    project.muse("remember", "The office is in Oslo")
+    titles = [one["title"] for one in project.json("log", "--kind", "decision")["entries"]]
+    assert sorted(titles) == ["Money is cents", "Use Postgres"]

@@ -44,6 +44,25 @@ def test_two_pull_requests_of_one_day_merge_with_plain_git(project, order):
     assert role_file.count("[x] Check") == role_file.count("[ ] Document") == 2
 
 
+def test_what_two_branches_remember_merges_and_ends_in_one_file(project):
+    project.muse("remember", "Money is cents")
+    project.muse("init", "--team")
+    project.commit("Team")
+    for name in ("api", "web"):
+        better = ("remember", f"The {name} port is 81", "--supersedes", f"The {name} port is 80")
+        on_branch(project, name, ("remember", f"The {name} port is 80"), better)
+    project.git("checkout", "-q", "main")
+    for name in ("api", "web"):
+        project.git("merge", "--no-edit", name)
+    assert "already" in project.muse("remember", "The api port is 81").stdout.lower()
+    for _ in ("before it is gathered", "after"):
+        brief = project.brief()
+        assert brief.count("port is 81") == 2 and "port is 80" not in brief
+        project.muse("bye", "build", "-m", "Merged")
+    assert project.read("MEMORIES.md").count("\n- ") == 5
+    assert not list(project.root.glob(".muse/remembered/*"))
+
+
 def test_an_untracked_log_does_not_stop_a_pull(project):
     project.muse("init", "--team")
     project.commit("Team")

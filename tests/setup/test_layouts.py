@@ -11,6 +11,7 @@ NOTES = "# Notes\n\n## Current state\nThe parser reads quoted fields.\n\n## Next
         "memory-bank/activeContext.md",
         ".kilocode/rules/memory-bank/context.md",
         ".planning/STATE.md",
+        ".planning/phases/02-import/.continue-here.md",
         ".serena/memories/current_status.md",
         "HANDOFF.md",
         "docs/PROGRESS.md",

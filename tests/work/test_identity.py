@@ -139,3 +139,10 @@ def test_only_an_outer_subject_may_differ(project, form):
     (item,) = listed(project)
     project.muse("todo", "done", item["id"])
     assert not listed(project)
+
+
+def test_a_numbered_sprint_tells_items_apart(project):
+    project.write(
+        YESTERDAY, "## Sprint 5\n- [ ] Run the retro\n\n## Sprint 4\n- [x] Run the retro\n"
+    )
+    assert project.items()["Run the retro"]["subject"] == "Sprint 5"

@@ -134,3 +134,14 @@ def test_an_unknown_id_changes_nothing(project, command):
     before = project.snapshot()
     project.muse(*command.replace("ID", "zzzzz9").split(), code=1)
     assert project.snapshot() == before
+
+
+def test_a_circle_of_waits_that_was_typed_by_hand_is_named(project):
+    project.role("build", body="## To do\n- [ ] Pack\n- [ ] Ship\n")
+    pack, ship = (project.items()[words]["id"] for words in ("Pack", "Ship"))
+    project.muse("todo", "wait", pack, "--on", ship)
+    waiting = project.read(".muse/build.md")
+    remark = waiting.partition("- [ ] Pack")[2].partition("\n")[0].replace(ship, pack)
+    assert "wait for each other" not in project.brief()
+    project.write(".muse/build.md", waiting.replace("- [ ] Ship", f"- [ ] Ship{remark}"))
+    assert project.brief().count("wait for each other") == 1

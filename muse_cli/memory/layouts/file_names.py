@@ -36,6 +36,7 @@ _PURPOSES = {
     r"|待[办辦]\w*|タスク|задачи",
     SourceKind.STATE: (
         r"hand[-_]?o(?:ff|ver)s?|active[-_]?context|progress|stat(?:e|us)|checkpoint|current"
+        r"|continue[-_]here"
         r"|sessions?|(?:dev|work|agent)[-_]?log|journal|diary|scratchpad|^context$"
         r"|交接\w*|引き?継ぎ?\w*|\w*日[志誌]|进度|進捗"
     ),

@@ -24,10 +24,15 @@ USUAL_GLOBS = {
         ".kilocode/rules/memory-bank/*.md",
         ".roo/memory-bank/*.md",
     ),
-    "planning files": (".planning/*.md", ".planning/todos/pending/*.md"),
+    "planning files": (
+        ".planning/*.md",
+        ".planning/todos/pending/*.md",
+        ".planning/phases/*/.continue-here.md",
+    ),
     "Serena's memories": (".serena/memories/**/*.md",),
     "handoff and progress notes": (
         *_anywhere("*handoff*.md", "*handover*.md", "*progress.md", "*progress.txt", "dev*log.md"),
+        ".continue-here.md",
         *_anywhere("session[-_]notes*.md", "session[-_]log*.md", "work*log.md", "scratchpad.md"),
         *_anywhere("active*context.md", "current[-_]stat*.md", "project[-_]stat*.md"),
         *_anywhere("交接*.md", "引*継*.md", "开发日志.md", "開発日誌.md", "进度.md", "進捗.md"),

@@ -7,6 +7,7 @@ from muse_cli.memory.source import Source, SourceKind
 
 CONSTITUTION = ("CLAUDE.md", "AGENTS.md", "SOUL.md", "USER.md", "MEMORIES.md", "MEMORY.md")
 LESSONS = "MEMORIES.md"
+BRANCH_LESSONS = ".muse/remembered"  # on their way from a team's branches to LESSONS
 ROLE_ARCHIVE = ".muse/archive"
 CAPTURED = ".muse/captured"
 
@@ -22,7 +23,7 @@ class NativeLayout:
             return Source(path, SourceKind.ROLE, role, holds_items=True)
         if path == self._strategy:
             return Source(path, SourceKind.STRATEGY)
-        if "/" not in path and path[:-3].upper() + ".md" in CONSTITUTION:
+        if path[:-3].upper() + ".md" in CONSTITUTION or path.startswith(BRANCH_LESSONS + "/"):
             return Source(path, SourceKind.CONSTITUTION)
         day = log_date(path)
         if path.startswith((ROLE_ARCHIVE + "/", self._memory + "archive/")):
