@@ -20,25 +20,29 @@ from muse_cli.text.words import rewordings, terms, words_key
 from muse_cli.work.lasting import unlogged_lessons
 
 _MOST_DAYS = 7
-_FEWEST_DAYS = 3
+_FEWEST_DAYS = 5
 # A line fades with each later day of work, and with how much was written on those days.
 _DAY_POWER = 0.8
 _FADING_BYTES = 10_000
 _SIDE_FILE_WEIGHT = 0.7  # of a report that lies beside the day's own log
 _FILE_WEIGHTS = {SourceKind.STATE: 0.9, SourceKind.TODO: 0.6, SourceKind.REFERENCE: 0.22}
-_BINDING_WEIGHT = 0.21  # what binds never weighs less, however old its file
+_BINDING_WEIGHT = 0.22  # what binds never weighs less, however old its file
+_AMPLE_BYTES = 14_000  # with fewer candidates, it gives way to the latest work
 _HALF_LIFE_DAYS = 90
 _BY_MUSE_WEIGHT = 4  # somebody chose to record it
 _OTHER_ROLE_WEIGHT = 0.8
 _HANDOFF_WEIGHT = 1.15
 _TITLE_SCORE = 2.0
-_EARLY_IN_THE_DAY = 0.5
-_LENGTH_POWER = 0.4  # a long line must be worth more, but not in proportion
+_EARLY_IN_THE_DAY = 0.55
+_LENGTH_POWER = 0.6  # a long line must be worth more, but not in proportion
 _ROUTINE_REPEATS = 3
 _FEW_TERMS = 8
 _MOST_FILES = 60
 _MOST_STATEMENTS = 300
 _VARYING = lazy(r"[\W\d_]+")
+
+
+_Weighed = tuple[str, Quote, float]  # a path, a line of it, and its weight for its place and age
 
 
 class _Scored(NamedTuple):
@@ -50,14 +54,17 @@ class _Scored(NamedTuple):
 def choose_lines(
     catalog: Catalog, role: str, today: str, handoff: Entry | None, most_bytes: int
 ) -> Digest:
-    logged = list(_from_logs(catalog, role, today, handoff, most_bytes))
-    quoted = [*_title_of(handoff, logged), *logged, *_from_documents(catalog)]
+    floor = _BINDING_WEIGHT * sqrt(min(most_bytes / _AMPLE_BYTES, 1))
+    logged = [_scored(*one, floor) for one in _from_logs(catalog, role, today, handoff, most_bytes)]
+    kept_up = [_scored(*one, floor) for one in _from_documents(catalog)]
+    quoted = [*_title_of(handoff, logged), *logged, *kept_up]
     scored = sorted(_said_once(quoted), key=lambda one: -one.score)
     read = {(one.path, one.quote.line) for one in quoted}
     standing = catalog.logs.weightiest(
         BINDING_KINDS, today, max(_MOST_STATEMENTS, most_bytes // 100)
     )
-    binding = _binding([one for one in standing if (one.path, one.line) not in read], role, today)
+    unread = [one for one in standing if (one.path, one.line) not in read]
+    binding = _binding(unread, role, today, floor)
     sizes = [(one.score, one.quote.text) for one in scored] + [
         (score, one.text) for score, one in binding
     ]
@@ -76,7 +83,7 @@ def choose_lines(
 
 def _from_logs(
     catalog: Catalog, role: str, today: str, handoff: Entry | None, most_bytes: int
-) -> Iterator[_Scored]:
+) -> Iterator[_Weighed]:
     """The last few days, and more of them where those are short."""
     until = max(today, handoff.date) if handoff else today
     size = 0
@@ -99,7 +106,7 @@ def _from_logs(
                 weight = freshness * lateness
                 weight *= _SIDE_FILE_WEIGHT if main_log not in (None, path) else 1
                 weight *= _HANDOFF_WEIGHT if handoff and handoff.holds(path, quote.line) else 1
-                yield _scored(path, quote, weight)
+                yield path, quote, weight
 
 
 def _title_of(handoff: Entry | None, logged: list[_Scored]) -> Iterator[_Scored]:
@@ -117,7 +124,7 @@ def _freshness(later_days: int, later_bytes: int) -> float:
     return float((1 + later_days) ** -_DAY_POWER / sqrt(1 + later_bytes / _FADING_BYTES))
 
 
-def _from_documents(catalog: Catalog) -> Iterator[_Scored]:
+def _from_documents(catalog: Catalog) -> Iterator[_Weighed]:
     """Files that are kept up as a whole. Of a journal, only what stands outside its entries."""
     workspace = catalog.workspace
     sources = [
@@ -128,11 +135,11 @@ def _from_documents(catalog: Catalog) -> Iterator[_Scored]:
     for source in documents[:_MOST_FILES]:
         for quote in catalog.quotes(source.path):
             if not quote.date:
-                yield _scored(source.path, quote, _FILE_WEIGHTS[source.kind])
+                yield source.path, quote, _FILE_WEIGHTS[source.kind]
 
 
-def _scored(path: str, quote: Quote, weight: float) -> _Scored:
-    weight = max(weight, _BINDING_WEIGHT) if quote.kind in BINDING_KINDS else weight
+def _scored(path: str, quote: Quote, weight: float, floor: float) -> _Scored:
+    weight = max(weight, floor) if quote.kind in BINDING_KINDS else weight
     return _Scored(quote.worth * weight / _cost(quote.text), path, quote)
 
 
@@ -165,7 +172,9 @@ def _said_once(scored: list[_Scored]) -> Iterator[_Scored]:
         yield one._replace(score=one.score / divisor)
 
 
-def _binding(statements: list[Statement], role: str, today: str) -> list[tuple[float, Statement]]:
+def _binding(
+    statements: list[Statement], role: str, today: str, floor: float
+) -> list[tuple[float, Statement]]:
     """Of rewordings typed by hand, the newest stands for the rest."""
     by_hand = rewordings(
         [one for one in statements if not one.is_by_muse], lambda one: words_key(one.text)
@@ -173,7 +182,7 @@ def _binding(statements: list[Statement], role: str, today: str) -> list[tuple[f
     scored = []
     for one in (*(one for one in statements if one.is_by_muse), *chain(*map(_unlike, by_hand))):
         days = max((date.fromisoformat(today) - date.fromisoformat(one.date or today)).days, 0)
-        weight = _BINDING_WEIGHT / (1 + days / _HALF_LIFE_DAYS)
+        weight = floor / (1 + days / _HALF_LIFE_DAYS)
         weight *= _BY_MUSE_WEIGHT if one.is_by_muse else 1 / _cost(one.subject + one.text)
         weight *= 1 if one.role in (role, "") else _OTHER_ROLE_WEIGHT
         scored.append((one.worth * weight, one))

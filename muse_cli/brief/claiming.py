@@ -12,6 +12,7 @@ _HANDOFF_SHARE = 0.6
 _STATE_SHARE = 0.45
 _HANDOFF_GIST = 6  # this many of its lines rank with what must be seen
 _OPENING_PIECES = 3
+_STEPS_SHARE = 0.3
 
 
 def phases_of(plan: Plan) -> list[list[Lane]]:
@@ -55,7 +56,7 @@ def phases_of(plan: Plan) -> list[list[Lane]]:
         ],
         [
             Lane(handoff, 3, _HANDOFF_SHARE),
-            Lane(_steps(next_steps, SHORT), 1, 0.3),
+            Lane(_steps(next_steps, SHORT), 1, _STEPS_SHARE),
             Lane(_steps(pressing), 1, 0.5),
             Lane(_steps(bodies, SHORT), 1, 0.2),
             Lane(_steps(others, SHORT), 1, 0.3),
@@ -73,7 +74,7 @@ def phases_of(plan: Plan) -> list[list[Lane]]:
             *(Lane(_entry_steps(one), 1.5) for one in (*plan.beside, *plan.captured)),
             Lane(notes, 1.5),
             Lane(_each_whole(recorded), 2),
-            Lane(_each_whole(listed), 3),
+            Lane(_each_whole(listed), 2),
             Lane(_each_whole(lines), 9),
             Lane(_steps(bodies, SHORT) + _steps(bodies) + _steps(pressing), 1.5),
         ],

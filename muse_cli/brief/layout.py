@@ -169,6 +169,11 @@ class _Writer:
         material = self.material
         units = {item.id: unit for item, unit in self.plan.items}
         listed = [item for item in self.items if item.id not in self.in_place]
+        alike: dict[tuple[object, ...], list[Item]] = {}
+        for item in listed:  # those of one subject and urgency stand together
+            urgency = item.priority, item.is_waiting, item.is_doubtful
+            alike.setdefault((item.subject or item.id, item.date, urgency), []).append(item)
+        listed = [item for group in alike.values() for item in group]
         outline = in_outline(rewordings(listed, lambda one: one.key))
         lines: list[Line | str] = []
         for (about, day), group in groupby(outline, lambda one: (one[0].subject, one[0].date)):

@@ -4,6 +4,7 @@ from muse_cli.brief.budget import Limits
 from muse_cli.brief.material import Material
 from muse_cli.brief.wording import item_words
 from muse_cli.memory.directive_states import Assignment
+from muse_cli.memory.headings import plain_subject
 from muse_cli.memory.item_states import Item
 from muse_cli.memory.kinds import Footing, Kind
 
@@ -53,7 +54,11 @@ def _turn(item: Item, handoff_steps: list[str]) -> tuple[bool, ...]:
 def _step(item: Item, role: str) -> tuple[str, str]:
     owner = f" ({item.role}'s issue)" if item.role not in (role, "") else ""
     owner += f" ({item.wait.words})" if item.is_waiting else ""
-    about = f"{item.about.rstrip(':')}: " if item.about and len(item.text) < 40 else ""
+    about = (
+        f"{item.parent_words.rstrip(':') or plain_subject(item.subject)}: "
+        if item.about and len(item.text) < 40
+        else ""
+    )
     return item.id, (about + item_words(item)).replace("**", "") + owner
 
 

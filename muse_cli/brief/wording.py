@@ -2,6 +2,7 @@
 
 from muse_cli.brief.model import Alert
 from muse_cli.memory.directive_states import Assignment
+from muse_cli.memory.headings import plain_subject
 from muse_cli.memory.item_states import Item
 from muse_cli.memory.kinds import Footing
 from muse_cli.memory.statements import Statement
@@ -24,6 +25,7 @@ def item_line(item: Item, words: str, role: str, today: str) -> str:
 
 
 def subject_line(subject: str, day: str, today: str) -> str:
+    subject = plain_subject(subject)
     return f"{subject} ({short_date(day, today)}):\n" if day else f"{subject}:\n"
 
 

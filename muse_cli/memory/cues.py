@@ -62,13 +62,23 @@ def is_command(text: str) -> bool:
 _TITLE = lazy("(?i)" + "|".join(f"(?P<{kind}>{words})" for kind, words in _TITLES.items()))
 
 _STILL_OPEN = lazy(
-    r"(?i)\b(?:still (?:to-?do|needs?|open|pending|waiting|blocked|broken|failing|missing)"
+    r"(?i)\b(?:still (?:to-?do|needs?|open|pending|waiting|blocked|broken|fail\w+|missing|un\w+ed"
+    r"|(?:does|is|ca|wo)n'?t)|not (?:yet \w+ed|implemented)|(?:has|have)n'?t [^.]{1,40} yet"
     r"|awaiting|waiting (?:for|on)|standing by for|blocked (?:on|by)|(?:is|are) pending"
-    r"|pending (?:after|until|approval|review)|not yet \w+ed|needs (?:an? |to be )?"
+    r"|pending (?:after|until|approval|review)|needs (?:an? |to be )?"
     r"(?:updat|review|investigat|verif|follow|decision|approval|fixing|fixed)\w*)\b"
-    r"|(?:^|[.,;—(] ?|- )[Nn]eeds \S|^\W*remaining \w[^:.]{0,30}:\W+\w|\bTODO\b"
-    r"|等待\w|待\w{0,6}(?:确认|提供|处理|修复|补充)|需要?\w{0,6}(?:提供|处理|配置|确认)|尚未"
-    r"|未対応|未着手|要対応|要確認|待ち|대기 ?중|ожидает|ждём|ждем|(?:нужно|надо) будет"
+    r"|(?:^|[.,;—(] ?|- )[Nn]eeds? \S|^\W*remaining \w[^:.]{0,30}:\W+\w|\b(?-i:TODO|TBD)\b(?!\.\w)"
+    r"|^\W*(?:fix|action|follow-up) (?:needed|required)"
+    r"|等待\w|待\w{0,6}(?:确认|提供|处理|修复|补充)|需要?\w{0,6}(?:提供|处理|配置|确认|安装|重新)"
+    r"|尚未|还没有?(?:配|完成|解决)|未(?:配置|解决|实现)"
+    r"|未(?:対応|着手|実装|解決|確認|設定)|要(?:対応|確認|調査|修正)|待ち|保留中|(?:する|の)予定|が必要"
+    r"|대기 ?중|ожида(?:ет|ем|ние)|\bжд[её][мт]|\b(?:ещ[её]|пока) не\b"
+    r"|(?<!не )\b(?:нужно|надо|осталось|требуется) \w+(?:ть|ти|чь)"
+)
+_CITED = lazy(r'`[^`]*+`|"[^"]{1,40}"')  # names a thing, and tells nothing
+_OUTSTANDING_TITLE = lazy(
+    r"(?i)\bto (?:fix|investigate|verify)\b|\btech(?:nical)? debt|\bactionable\b|^\W*deferred\b"
+    r"|技术债|技術的負債|техдолг|блокиру"
 )
 _UNSOLVED_TITLE = lazy(
     r"(?i)known|open|remaining|outstanding|unresolved|block|已知|遗留|未解决|阻塞|既知|известн"
@@ -85,12 +95,17 @@ _FINISHED = lazy(
 
 def tells_of_open_work(text: str) -> bool:
     """As in "Still waiting for the vendor's key"."""
-    return bool(_STILL_OPEN.search(text[:600])) and "✅" not in text[:600]
+    return bool(_STILL_OPEN.search(_CITED.sub("…", text[:600]))) and "✅" not in text[:600]
 
 
 def names_unsolved_problems(title: str) -> bool:
     """As "Known issues" does. Under a bare "Issues", most were met and mended."""
     return bool(_UNSOLVED_TITLE.search(title[:120]))
+
+
+def lists_open_work(title: str) -> bool:
+    """As "Still waiting" or "Tech debt" does."""
+    return tells_of_open_work(title) or bool(_OUTSTANDING_TITLE.search(title[:120]))
 
 
 def tells_of_ended_work(text: str) -> bool:

@@ -10,6 +10,7 @@ from muse_cli.markdown.typed import is_label, visible
 from muse_cli.memory.markers import has_marker
 from muse_cli.memory.topic_words import TOPIC_WORDINGS
 from muse_cli.text.patterns import lazy
+from muse_cli.text.safe import printable, shorten
 from muse_cli.text.words import fold
 
 # A tag with one of these names is a role's even where that role has no file.
@@ -65,6 +66,10 @@ _OCCASION = lazy(
     r"|сегодня|завтра|вчера|утро|день|вечер|сессия|задачи|работа|планы?|заметки|дневник)\b"
     r"|[今明昨本][日天]|[上下中]午|[早晚][上间]|凌晨|午[前後]|(?:星期|周).|.曜日|[年月日]志?"
     r"|工作|记录|记忆|任务|会话|计划|[高中低]?优先级|作業|タスク|セッション|ログ|の|오늘|작업"
+)
+_NOT_SUBJECT = lazy(
+    r"<!--.{0,200}?-->|\*\*|[(（\[][^()（）\[\]]{0,30}\d:\d\d[^()（）\[\]]{0,16}[)）\]]"
+    r"|[(（]?\d{4}-\d\d-\d\d[)）]?|\d\d?:\d\d(?: (?:[AP]M|UTC|GMT|[A-Z][DS]?T)\b)*"
 )
 _REMARK = lazy(r"\([^()]*\)|[\W_]")
 _MUSE_ENTRY = lazy(r"\[[^\]]{1,40}\] .*\(\d\d:\d\d\)")
@@ -143,6 +148,15 @@ def subject_in(title: str) -> str:
         words = _REMARK.sub(" ", words[found.end(found.lastgroup or 0) :])
         words = "" if _TOPIC.match(words.strip().removeprefix("and ")) else words
     return title if any(map(str.isalpha, _OCCASION.sub("", words))) else ""
+
+
+def plain_subject(title: str) -> str:
+    """For showing: without its date, time and marks."""
+    words = _NOT_SUBJECT.sub("", title[:400])
+    when, dash, rest = words.partition(" - ")
+    return printable(
+        shorten((rest if dash and not subject_in(when) else words).strip(" :：-–—|"), 80)
+    )
 
 
 def is_legend_title(title: str) -> bool:

@@ -69,7 +69,7 @@ class MemoryFile:
 
     @cached_property
     def quotes(self) -> list[Quote]:
-        return read_quotes(self.spans, self.entries, self.mentions)
+        return read_quotes(self.spans, self.entries, self.mentions, self.document.lines)
 
     @cached_property
     def directives(self) -> list[DirectiveCopy]:

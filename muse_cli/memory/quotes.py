@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from muse_cli.markdown.blocks import Block
 from muse_cli.markdown.typed import is_label
 from muse_cli.memory.cues import tells_of_ended_work
 from muse_cli.memory.entries import Entry
@@ -12,10 +13,11 @@ from muse_cli.memory.items import Mention
 from muse_cli.memory.kinds import VOID_STATES
 from muse_cli.memory.markers import without_comments
 from muse_cli.memory.spans import Span
-from muse_cli.memory.worth import worth_of
+from muse_cli.memory.worth import is_lead_in, worth_of
 from muse_cli.text.safe import printable, shorten
 
 _TITLE_CHARACTERS = 140
+_MOST_CODE_LINES = 40
 _WRAPPED_CHARACTERS = 60  # a shorter line of prose was ended on purpose
 _SENTENCE_ENDS = tuple(".!?:。！？：")
 
@@ -36,7 +38,10 @@ class Quote(NamedTuple):
 
 
 def read_quotes(
-    spans: Sequence[Span], entries: Sequence[Entry], mentions: Sequence[Mention]
+    spans: Sequence[Span],
+    entries: Sequence[Entry],
+    mentions: Sequence[Mention],
+    lines: Sequence[str],
 ) -> list[Quote]:
     starts = [entry.line for entry in entries]
     open_lines = {one.line for one in mentions if one.is_open}
@@ -46,17 +51,18 @@ def read_quotes(
         block, context = span.block, span.context
         place = bisect_right(starts, block.start + 1)
         entry = entries[place - 1] if place else None
-        if block.kind == "line" and not block.level and is_label(block.text):
+        is_prose = block.kind == "line" and not block.level
+        if is_prose and (is_label(block.text) or _opens_a_list(spans, index)):
             label = block.start + 1, shorten(_words(block.text), _TITLE_CHARACTERS)
             if _heads_text(spans, index):
                 continue
-        elif not context.label:
+        elif not context.label and (is_prose or block.kind in ("heading", "rule")):
             label = None
         if block.kind == "heading" and block.level > 1 and not _heads_text(spans, index):
             worth = 0.5 if len(block.text.split()) > 4 else 0  # a sentence set as a heading
         if not worth or span.state in VOID_STATES or (entry and entry.is_by_muse):
             continue
-        if not (words := _words(block.text)):
+        if not (words := _code(block, lines) if block.kind == "code" else _words(block.text)):
             continue
         if quotes and _wraps(quotes[-1], spans[index - 1], span):
             last = quotes.pop()
@@ -66,8 +72,8 @@ def read_quotes(
             Quote(
                 line=block.start + 1,
                 end_line=block.own_end,
-                text=_shown(span),
-                above=_above(spans, span, label if context.label else None),
+                text=words if block.kind == "code" else _shown(span),
+                above=_above(spans, span, label if label and label[0] <= block.start else None),
                 kind=span.kind,
                 worth=worth,
                 date=entry.date if entry else "",
@@ -77,6 +83,11 @@ def read_quotes(
             )
         )
     return quotes
+
+
+def _opens_a_list(spans: Sequence[Span], index: int) -> bool:
+    following = [one.block.kind for one in spans[index + 1 : index + 2]]
+    return is_lead_in(spans[index].block.text) and following in (["item"], ["code"], ["head"])
 
 
 def _heads_text(spans: Sequence[Span], index: int) -> bool:
@@ -116,6 +127,14 @@ def _shown(span: Span) -> str:
         return f"| {words}"
     indent = "  " * max(block.level - (block.kind == "item"), 0)
     return f"{indent}- {words}" if block.kind == "item" else indent + words
+
+
+def _code(block: Block, lines: Sequence[str]) -> str:
+    """Indented in place of its fence, so that no cut can leave one open."""
+    own = (printable(line.rstrip()) for line in lines[block.start : block.end][:_MOST_CODE_LINES])
+    inside = [line for line in own if line and not line.lstrip().startswith(("```", "~~~"))]
+    more = ["…"] if block.end - block.start > _MOST_CODE_LINES else []
+    return "\n".join(f"    {line}" for line in (*inside, *more))
 
 
 def _words(text: str) -> str:

@@ -10,7 +10,12 @@ from muse_cli.markdown.blocks import Block, Document
 from muse_cli.markdown.document import parse
 from muse_cli.markdown.typed import is_label
 from muse_cli.memory.claims import read_claim
-from muse_cli.memory.cues import names_unsolved_problems, tells_of_ended_work, tells_of_open_work
+from muse_cli.memory.cues import (
+    lists_open_work,
+    names_unsolved_problems,
+    tells_of_ended_work,
+    tells_of_open_work,
+)
 from muse_cli.memory.headings import Context, is_only_topic, subject_in, topic_of, walk
 from muse_cli.memory.kinds import OPEN_STATES, VOID_STATES, Kind, State
 from muse_cli.memory.markers import has_marker
@@ -36,7 +41,8 @@ _DESCRIBES = lazy(
     r"|current(?:ly)?(?: \w+)?|last \w+|状态|原因|影响|理由)\**[:：]"
 )
 _LONGEST_REMARK = 160  # a paragraph that mentions a wait is about something else
-_SPEAKER = lazy(r"(?i)(?:user|assistant|system):")
+_SPEAKER = lazy(r"user:|[Aa]ssistant:|[Ss]ystem:")  # "User:" as often leads a note about them
+_LEAD = lazy(r"([^:：]{2,30})[:：]\**+ ?([^\W\d].*)")
 _LABELLED = lazy(
     r"([^:：]{0,24}?(?:[Nn]ext [Ss]teps?|Next|TODO|下一步|待办|次のステップ|다음 단계)\**)"
     r"[:：]\**+ ?(\S.*)"
@@ -51,6 +57,7 @@ class Span(NamedTuple):
     work: str  # its words as an item, open or closed; empty if it is none
     claim: str  # its words as a statement; empty if it is none
     is_marked: bool  # a box or a mark makes it an item, and not its place or its wording
+    is_spoken: bool  # it is part of a pasted conversation
 
 
 def read_spans(
@@ -58,7 +65,10 @@ def read_spans(
 ) -> list[Span]:
     """One for each block, in order. In a file that `is_list`, every plain bullet is a step."""
     spans: list[Span] = []
+    is_spoken = False
     for block, context in walk(document, roles):
+        if block.kind == "heading" or (block.kind == "line" and _SPEAKER.match(block.text)):
+            is_spoken = block.kind == "line"
         if is_list and not context.topic:
             context = context._replace(topic="next")
         state, work = _marked(block)
@@ -72,6 +82,8 @@ def read_spans(
         if state in OPEN_STATES and (context.ignored or has_marker(block.text, "ignore")):
             kind, state, work = Kind.TEXT, State.NONE, ""
         stated, claim = read_claim(block, context, struck or block.text)
+        if is_spoken and stated == Kind.RULE and block.kind == "line":
+            stated, claim = Kind.TEXT, ""  # such as a host's own prompt: it held for that moment
         above = spans[block.parent].state if block.parent >= 0 else State.NONE
         if struck:
             state = _why_struck(block.text)
@@ -79,7 +91,7 @@ def read_spans(
             state = State.REPLACED
         elif above in VOID_STATES and state not in OPEN_STATES:
             state = above
-        spans.append(Span(block, context, stated or kind, state, work, claim, is_marked))
+        spans.append(Span(block, context, stated or kind, state, work, claim, is_marked, is_spoken))
     return spans
 
 
@@ -94,16 +106,25 @@ def is_loose_end(span: Span) -> bool:
         return False
     if block.kind == "line" and block.text.startswith(("|", "[")):  # a tick has no place there
         return False
+    if _leads_with_next(block.text):
+        return True
     if block.kind == "line":
-        is_remark = len(block.text) < _LONGEST_REMARK and not _SPEAKER.match(block.text)
+        is_remark = len(block.text) < _LONGEST_REMARK and not span.is_spoken
         return labels_itself(block.text) or (is_remark and tells_of_open_work(block.text))
     title = context.label or "".join(context.headings[-1:])
     is_listed = (
-        names_unsolved_problems(title) if context.topic == "issue" else tells_of_open_work(title)
+        names_unsolved_problems(title) if context.topic == "issue" else lists_open_work(title)
     )
     if (is_listed or block.text.startswith("⚠")) and not tells_of_ended_work(block.text):
         return True
     return tells_of_open_work(block.text)
+
+
+def _leads_with_next(text: str) -> bool:
+    """As in "Tomorrow: call the vendor", and not in "Pending: 3"."""
+    found = _LEAD.match(text)
+    words = found[2] if found and topic_of(found[1]) == "next" else ""
+    return bool(subject_in(words)) and not is_placeholder(words_key(words))
 
 
 def own_state(block: Block) -> State:

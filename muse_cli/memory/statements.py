@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from muse_cli.memory.entries import Entry
 from muse_cli.memory.escaping import as_typed
-from muse_cli.memory.headings import Context, heading_role, priority_in, subject_in
+from muse_cli.memory.headings import Context, heading_role, plain_subject, priority_in, subject_in
 from muse_cli.memory.kinds import BINDING_KINDS, VOID_STATES
 from muse_cli.memory.markers import without_comments
 from muse_cli.memory.marks import is_placeholder
@@ -15,11 +15,10 @@ from muse_cli.memory.spans import Span
 from muse_cli.memory.waits import split_wait
 from muse_cli.memory.worth import line_worth
 from muse_cli.text.patterns import lazy
-from muse_cli.text.safe import printable, shorten
+from muse_cli.text.safe import printable
 from muse_cli.text.words import exact_key, short_id, words_key
 
 _OPENING_LINES = 16
-_NOT_SUBJECT = lazy(r"<!--.{0,200}?-->|\*\*|[(（]?\d{4}-\d\d-\d\d[)）]?|[(（]?\d\d?:\d\d[)）]?")
 _NOT_IN_FORCE = lazy(
     r"(?i)(?:\bstatus|ステータス|状[态態]|статус|상태)\W{1,10}"
     r"(?:superseded|deprecated|rejected|withdrawn|obsolete|proposed|draft"
@@ -54,11 +53,7 @@ def _subject(context: Context) -> str:
     """The nearest heading that names a matter. A session's title or "Decisions" names none."""
     subject = context.subject
     is_occasion = subject == subject_in(context.title) or heading_role(subject, [context.role])
-    return "" if is_occasion else _plain(subject)
-
-
-def _plain(title: str) -> str:
-    return printable(shorten(_NOT_SUBJECT.sub("", title[:400]).strip(" :：-–—|"), 80))
+    return "" if is_occasion else plain_subject(subject)
 
 
 def twin_id(text: str) -> str:
@@ -113,7 +108,7 @@ def read_statements(
                 path=source.path,
                 line=block.start + 1,
                 end_line=block.own_end,
-                subject=_subject(context) or (_plain(context.title) if is_record else ""),
+                subject=_subject(context) or (plain_subject(context.title) if is_record else ""),
                 twin_id=twin_id(printable(claim)),
                 worth=line_worth(span) if span.kind in BINDING_KINDS else 1.0,
                 is_item=span.is_marked,

@@ -14,7 +14,7 @@ _BY_KIND = {
     Kind.DECISION: 2.2,
     Kind.REJECTED: 2.2,
     Kind.RULE: 2.0,
-    Kind.LESSON: 1.4,
+    Kind.LESSON: 1.7,
     Kind.STATUS: 1.9,
     Kind.ISSUE: 1.7,
 }
@@ -33,8 +33,12 @@ _MACHINE_MADE = lazy(
     r"|^\W*(?:system|assistant|tool)\b[^:]{0,20}:"
     r"|^\W*\"?\w+\": |[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}|^\W*(?:time ?stamp|date|session \w+)\W+\S"
 )
+_NAMES_ITS_SUBJECT = lazy(r"[^:：]{2,30}[:：](?!//)")  # and so can stand alone
 _NOT_PROSE = lazy(r"`[^`]*+`|https?://\S++|\S*+/\S++|[\W\d_]++")
 _SPEAKERS = ("user:", "assistant:", "User:", "Assistant:")  # of a pasted conversation
+_CODE_WORTH = 0.4
+_LEAD_IN_WORTH = 0.2  # alone it says nothing, and it comes along with any line under it
+_LONGEST_LEAD_IN = 140
 _FULL_THOUGHT = 36  # bytes of words; a line with fewer says little apart from its list
 
 
@@ -60,7 +64,9 @@ def _place(span: Span) -> tuple[int, str]:
 def line_worth(span: Span) -> float:
     block, context = span.block, span.context
     if block.kind not in ("item", "line", "row") or context.ignored:
-        return 0.0
+        return _CODE_WORTH if block.kind == "code" and not context.ignored else 0.0
+    if is_lead_in(block.text):
+        return _LEAD_IN_WORTH
     text = block.text[:600]
     title = context.label or "".join(context.headings[-1:])
     worth = max(_BY_KIND.get(span.kind, 0), _BY_TOPIC.get(context.topic, 1.0))
@@ -71,6 +77,8 @@ def line_worth(span: Span) -> float:
         worth *= 1.6
     if gives_a_reason(text):
         worth *= 1.4
+    if _NAMES_ITS_SUBJECT.match(text):
+        worth *= 1.3
     if "`" in text:  # a detail that the code itself has
         worth *= 0.8
     if _MACHINE_MADE.search(text):
@@ -79,6 +87,10 @@ def line_worth(span: Span) -> float:
         worth *= 0.7
     words = len(_NOT_PROSE.sub("", text).encode(errors="replace"))
     return worth * min(1.0, 0.35 + 0.65 * words / _FULL_THOUGHT)
+
+
+def is_lead_in(text: str) -> bool:
+    return text.rstrip("*").endswith((":", "：")) and len(text) < _LONGEST_LEAD_IN
 
 
 @lru_cache(maxsize=1024)

@@ -75,3 +75,26 @@ def test_the_full_brief_does_not_send_its_reader_to_itself(project):
         project.write(f"memory/2026-02-{day:02}.md", f"## Day {day}\n{FILLER}- [ ] Step {day}\n")
         project.write(f"memory/2026-02-28-part{day}.md", f"## Part {day}\n{FILLER}")
     assert "--full" not in project.brief("build", "--full")
+
+
+def test_a_short_log_keeps_its_commands_under_the_line_that_leads_to_them(project):
+    lead = "To carry on with the import after a reboot of the staging host, you have to run this:"
+    project.write(YESTERDAY, f"## Importer\n{lead}\n```sh\nmake import FROM=4100\n```\n")
+    assert f"{lead}\n    make import FROM=4100\n" in project.brief()
+
+
+def test_a_prompt_in_a_pasted_conversation_is_no_standing_rule(project):
+    chat = "user: A new session began. Do not mention files.\nassistant: Hello.\n"
+    project.write(
+        "memory/2026-01-05.md", f"## Chat\n{chat}\n## Deploys\nNever deploy on Fridays.\n"
+    )
+    rules = [one["title"] for one in project.json("log", "--kind", "rule")["entries"]]
+    assert rules == ["Never deploy on Fridays."]
+
+
+def test_open_work_in_plain_words_is_found_and_a_name_is_not_taken_for_it(project):
+    told = ["Tomorrow: call the vendor", "Нужно обновить сертификат", "通知機能は未実装"]
+    named = ["Updated docs/todo.md", 'Added a "Needs review" tab', "Pending: 3"]
+    notes = "".join(f"- {line}\n" for line in told + named)
+    project.write(YESTERDAY, f"## Importer\n{notes}\n## Tech debt\n- Uploads are slow\n")
+    assert set(project.items()) == {*told, "Uploads are slow"}
