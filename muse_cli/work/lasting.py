@@ -14,17 +14,25 @@ _TITLE = "# Memories"
 
 
 def all_lessons(workspace: Workspace, read: Callable[[str], str | None]) -> list[Lesson]:
-    paths = (lessons_path(workspace), *branch_lesson_paths(workspace))
-    return [one for path in paths for one in read_lessons(read(path) or "", path)]
+    return [one for path in _paths(workspace) for one in read_lessons(read(path) or "", path)]
 
 
 def unlogged_lessons(catalog: Catalog) -> list[Lesson]:
-    """Those that hold, and were not made from a statement in the logs."""
+    """Those that hold and name their kind, but were not made from a statement in the logs."""
     workspace = catalog.workspace
-    lessons = all_lessons(
-        workspace, lambda path: workspace.read(path) if catalog.tokens(path) else ""
-    )
-    return [one for one in lessons if one.holds and not catalog.logs.called(one.id)]
+
+    def read(path: str) -> list[Lesson]:
+        stored = catalog.memo(
+            "lessons", lambda: read_lessons(workspace.read(path) or "", path), of=path
+        )
+        return list(map(Lesson._make, stored))
+
+    lessons = (one for path in _paths(workspace) if catalog.tokens(path) for one in read(path))
+    return [one for one in lessons if one.kind and one.holds and not catalog.logs.called(one.id)]
+
+
+def _paths(workspace: Workspace) -> list[str]:
+    return [lessons_path(workspace), *branch_lesson_paths(workspace)]
 
 
 def add_lessons(draft: Draft, path: str, lines: list[str]) -> None:

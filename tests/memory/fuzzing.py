@@ -1,6 +1,7 @@
 """Random Markdown, and what must hold of every parser and edit whatever the text."""
 
 from datetime import date
+from functools import partial
 
 from muse_cli.errors import MuseError
 from muse_cli.handoff.fields import read_handoff
@@ -98,7 +99,7 @@ def read_for_search(text):
 
 
 READERS = (read_memory, read_input, rewrite_role_file, read_typed_text, read_settings)
-READERS += (read_lessons, read_for_search)
+READERS += (partial(read_lessons, path="MEMORIES.md"), read_for_search)
 
 
 def open_items(text, date=""):
