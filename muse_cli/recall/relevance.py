@@ -49,7 +49,8 @@ _REFUSALS = (
     *("never", "n't ", "do not", "cannot", "must not", "no longer", "said no", "ruled out"),
     *("rejected", "dropped", "avoid", "instead of", "not use", "banned", "forbid", "deprecated"),
     *("不要", "不能", "不再", "不用", "不接", "不许", "禁止", "没有采用", "放弃", "否决", "避免"),
-    *("ない", "금지", "нельзя", "никогда"),
+    *("ない", "却下", "廃止", "不採用", "やめ", "금지"),
+    *("нельзя", "никогда", "запрещ", "отказал", "не использ", "вместо", "больше не"),
 )
 _OVERRULINGS = (
     *("replac", "supersed", "overrul", "overturn", "revers", "no longer", "switched"),
@@ -59,8 +60,10 @@ _BINDS = lazy(
     r"(?i)\b(?:must|always|mandatory|requires?|required|needs?|decid\w+|decisions?|chose|skip(?:ped)?|disabled"
     r"|removed|switched|fail\w*|errors?|bugs?|broken?|breaks?|blocked|problems?|issues?"
     r"|workaround|caused?|crash\w*|time(?:d )?outs?|denied|warning"
-    r"|нельзя|решил\w*|ошибк\w+|проблем\w+|сбой)\b"
-    r"|[❌⚠]|必须|只能|一律|务必|决定|失败|报错|不可|无法|问题|根因|禁用|删[除掉]|必ず|決定|失敗|問題|실패|결정"
+    r"|реш(?:ил|ен)\w*|ошибк\w+|проблем\w+|сбой|баг\w*|всегда|обязательно|нуж(?:ен|н\w+)"
+    r"|не (?:работа|уда)\w+|\w*блокир\w+|убрал\w*|отключ\w+)\b"
+    r"|[❌⚠]|必须|只能|一律|务必|决定|失败|报错|不可|无法|问题|根因|禁用|删[除掉]"
+    r"|必ず|必[須要]|決定|失敗|問題|エラー|不具合|原因|注意|실패|결정"
 )
 
 
