@@ -11,6 +11,7 @@ from muse_cli.markdown.fences import split_fences
 from muse_cli.memory.marks import is_placeholder
 from muse_cli.text.lines import split_lines, trim_blank
 from muse_cli.text.patterns import lazy
+from muse_cli.text.secrets import mask_in_place
 from muse_cli.text.words import fold, words_key
 
 _JSON_KEYS = {
@@ -96,7 +97,8 @@ def read_handoff(text: str, name: str, roles: Collection[str]) -> Handoff:
         return _from_json(text, name)
     from muse_cli.handoff.from_markdown import first_unclosed_line, read_fields
 
-    document = parse(text)
+    # A private key may span paragraphs, so it must be masked before they are taken apart.
+    document = parse(mask_in_place(text) if "PRIVATE KEY" in text else text)
     for cause, start, _ in document.unread:
         if cause == "long-line":
             limit = f"{name}:{start + 1} is over the limit of {MAX_LINE_CHARACTERS:,} characters"

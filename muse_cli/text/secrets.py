@@ -6,9 +6,13 @@ from muse_cli.text.patterns import lazy
 
 MASK = "[masked secret]"
 
-# A token starts a word, or follows an escape such as \n or %3D.
-_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})|(?<=\\u00[0-9A-Fa-f]{2}))"
+# A token starts a word, or follows an escape such as \n or %3D, or a colour code.
+_START = (
+    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})|(?<=%25[0-9A-Fa-f]{2})"
+    r"|(?<=\\u00[0-9A-Fa-f]{2})|(?<=[\[;]\dm)|(?<=[\[;]\d\dm))"
+)
 _GAP = r"(?:\s|\\{1,2}[nr]|%0[AD]|>)"
+_KEY_HEADER = rf"{_GAP}*+(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{{0,100}}+"
 _NO_REFERENCE = r"(?![$<{*\[%(]|(?i:pass(?:word)?|secret|x{3,}|your\w*)(?:@|\b))"
 _SECRET = lazy(
     _START
@@ -21,31 +25,43 @@ _SECRET = lazy(
       | ntn_[A-Za-z0-9]{40,} | secret_[A-Za-z0-9]{43} | lin_api_[A-Za-z0-9]{40}
       | gsk_[A-Za-z0-9]{48,} | xai-[A-Za-z0-9]{60,} | sbp_[a-f0-9]{40} | dop_v1_[a-f0-9]{64}
       | hf_[A-Za-z0-9]{30,} | SG\.[\w-]{20,30}\.[\w-]{40,}
+      | hv[sb]\.[\w-]{24,} | AGE-SECRET-KEY-1[A-Z0-9]{50,}
       | (?:bot)?\d{8,10}:AA[\w-]{32,}
       | (?<![_-])eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]{8,}
     )"""
     + rf"""
-    | (?P<key>-----BEGIN[A-Z ]{{0,30}}PRIVATE\ KEY(?:\ BLOCK)?-----
+    | (?P<key>-----BEGIN[A-Z ]{{0,30}}PRIVATE\ KEY(?:\ BLOCK)?-----(?:{_KEY_HEADER}){{0,4}}
       (?:{_GAP}*+(?:[A-Za-z0-9+=]|\\?/){{16,}}+)++
       (?:(?:{_GAP}|[A-Za-z0-9+/=]){{0,40}}-----END[A-Z ]{{0,40}}-----)?)
     | :(?:\\?/){{2}}[^\s:/@?\#]{{0,64}}:{_NO_REFERENCE}
       (?P<password>[^\s/?\#]{{3,128}}|(?!\d*+[/?\#])[^\s@]{{3,64}})(?=@[\w\[])
+    | %3A%2F%2F[\w.-]{{0,64}}%3A(?P<encoded>(?:(?!%2F)[\w%.~-]){{3,128}}?)(?=%40)
     | (?:hooks\.slack\.com\\?/(?:services|workflows|triggers)|discord(?:app)?\.com/api/webhooks)
       \\?/(?P<webhook>(?=[\w/\\-]{{0,80}}\d)[\w/\\-]{{20,}}+)
     | (?:\b[Bb]earer|Authorization\W{{1,6}}(?:Basic|[Tt]oken))(?:\ |%20)
-      (?P<bearer>(?=[\w.~+/-]{{0,64}}[\d=]|[a-z]*+[A-Z]++[a-z]++[A-Z])[\w.~+/-]{{16,}}+=*+)
+      (?P<bearer>(?!\w*-[a-z]{{6,}}(?![\w.~+/-]))(?=[\w.~+/-]{{0,64}}[\d=]|[a-z]*+[A-Z]++[a-z]++[A-Z])[\w.~+/-]{{16,}}+=*+)
     | (?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|TOKEN|(?:API_?|ACCESS_|SECRET_|PRIVATE_)KEY)=
       (?P<quote>\\?["'])?{_NO_REFERENCE}
-      (?P<assigned>(?(quote)[^"'\\\n]{{4,200}}+|[^\s"'`\\,;)]{{4,200}}+))
-    | (?i:api[ _-]?key|(?:access|secret)[_-]key|token|secret|passw(?:or)?d)
-      [\\"'*`]{{0,3}}\ ?(?:=>|[:=]|%3D)[\ \\"'*`]{{0,5}}+{_NO_REFERENCE}
+      (?P<assigned>(?(quote)[^"'\\\n]{{4,200}}+|[^\s"'`\\,;)]{{4,200}}+
+        (?:;[^\s"'`\\,;)=]{{4,200}}+(?!=))?))
+    | (?i:api[ _-]?key|(?:access|secret|account)[_-]?key|token|secret|pass(?:w(?:or)?d|phrase))
+      (?:[\\"'*`\]]|&quot;){{0,3}}(?::\ str)?\ ?(?:=>|[:=]|%3D)(?:[\ \\"'*`]|&quot;){{0,5}}+
+      {_NO_REFERENCE}
       (?P<labelled>[^\s"'`\\,;&)]{{8,200}}+)
     | (?: (?:PASSWORD|SECRET|TOKEN|KEY)(?:_[A-Z0-9]{{1,12}}){{0,2}}=(?:'\$|["'])? | (?i:pwd)=
         | --(?:password|token|secret|api-key)\ ["']? | (?i:password(?:>|\ is\ |\ '))[`"']?
         | (?:密[码碼钥]|パスワード|비밀번호|[Пп]ароль)\ ?[:：=是は为]?\ ?[`"']?
         | (?:-u|--user)\ ["']?[\w.@-]{{1,64}}: | mysql\w*\ (?:[^\n]{{0,80}}?\ )??-p
+        | (?:(?:docker|podman)\ login|sshpass)\ (?:[^\n]{{0,80}}?\ )??-p\ ?["']?
+        | redis-cli\ (?:[^\n]{{0,80}}?\ )??-a\ ["']? | (?i:identified\ by)\ '
         | \w{{1,32}}:(?=[^\s@]{{8,64}}@tcp\()
       ){_NO_REFERENCE}(?P<hinted>(?:(?!@tcp)[!\#-&(*+\--:=?-\[^_a-~]){{8,200}}+)
+    | (?: (?i:password|passphrase|secret|token|(?:api|access)[\ _]?key)[`"'*]{{0,2}}
+          (?: \ (?:for|of|to)(?:\ [\w.@-]{{1,30}}){{1,3}}?(?:\ is|:) | \ ?\| | \s++value:
+            | :\ ?[>|]?-?\r?\n | \ is )?\s
+        | (?:[Пп]ароль|[Кк]люч|[Тт]окен)(?:\ (?:от|для|к)(?:\ [^\s:]{{1,30}}){{1,2}}|\ API)?\ ?[:—]
+        | (?:キー|トークン|令牌)\ ?[:：=は是为] | [Ss]ession_?id= | [?&]sig= | "auth":
+      )\s*+[`"']?{_NO_REFERENCE}(?P<nearby>[!\#-%*+\--:=?-Z^_a-z~]{{8,200}}+)
     """,
     re.VERBOSE | re.ASCII,
 )
@@ -56,16 +72,21 @@ _HINTS = (
     *("xox", "akia", "asia", "aiza", "ya29", "npm_", "pypi-", "ntn_", "lin_api", "gsk_", "xai-"),
     *("sbp_", "dop_v1", "hf_", "sg.", "eyj", "@", "hooks.slack", "/webhooks", "bearer"),
     *("authorization", "secret_", "passw", ":aa", "p\\_", "-u ", "--user", "mysql", *_LABELS),
-    *("密", "パスワード", "비밀번호", "ароль"),
+    *("hvs.", "hvb.", "%40", " login ", "redis-cli", "identified by", "sig=", '"auth"', "id="),
+    *("密", "パスワード", "비밀번호", "ароль", "люч", "окен", "キー", "トークン", "令牌"),
 )
-_GIVES_A_VALUE = lazy("[:=%]|--")
+_GIVES_A_VALUE = lazy(r"[:=%|]|--|\d[A-Za-z]")
+_VALUE_FOLLOWS = lazy(r"(?::[ >|-]*|name: .*)\r?$")
 _SETTING_VALUE = lazy(
-    r"(?i)true|false|null|none|undefined|required|optional|changeme"
+    r"(?i)true|false|null|none|undefined|required|optional|changeme|unset|redacted"
+    r"|\w+://[^@]*|vault:.*"
     r"|(?:en|dis)abled?|auto|default|\d{1,5}|\W+|[./~].*"
-    r"|(?:os|process|env|settings|config|secrets)\..*|.*\(.*|(?-i:[A-Z]+(?:_[A-Z]+)+)"
+    r"|(?:os|process|env|settings|config|secrets)\..*|[a-z_.]{3,}\d*\(.*|(?-i:[A-Z]+(?:_[A-Z]+)+)"
 )
 _NO_NAME = lazy(r"(?=.*\d)(?=.*[A-Za-z])(?!.*[\[(/]\w*$)(?:.*[A-Za-z0-9]{20}|.*[!@#$%^*+?]\w)")
 _NAME = lazy(r"[a-z]+(?:[_-][a-z]+)+[_-]?v?\d{0,2}|[\d:TZ-]+")  # a variable, or a date
+# With only a word nearby to give it away, it must look like no name, hash or id.
+_MADE_UP = lazy(r"(?=.*\d)(?:(?=.*[A-Z].*[A-Z])(?=.*[a-z])[^./:-]+|.*\w[!@#$%^*+?].*|\w{32})\.?$")
 _PASSWORD = lazy(r"(?=.*\d)(?=.*[A-Za-z])[^.\[(/]+\.?$")
 
 
@@ -91,9 +112,9 @@ def secret_lines(text: str) -> list[int]:
 
 
 def _places(text: str) -> list[tuple[int, int]]:
-    places = []
+    places: list[tuple[int, int]] = []
     for start, end in _suspect_runs(text):
-        position = start
+        position = max(start, places[-1][1]) if places else start
         while found := _SECRET.search(text, position, end):
             name = found.lastgroup or ""
             first, position = found.span(name)
@@ -117,6 +138,8 @@ def _suspect_runs(text: str) -> list[tuple[int, int]]:
             end = len(text) if end < 0 else end
             if hint in _LABELS and not _GIVES_A_VALUE.search(text, start, end):
                 continue
+            if hint in _LABELS and _VALUE_FOLLOWS.search(text, max(start, end - 80), end):
+                end = len(text) if (later := lowered.find("\n", end + 1)) < 0 else later
             runs.add((start, end))
     return sorted(runs)
 
@@ -124,14 +147,16 @@ def _suspect_runs(text: str) -> list[tuple[int, int]]:
 def _is_secret(name: str, found: re.Match[str]) -> bool:
     """After a label there may as well be a variable's name, a number or a sentence."""
     value = found[name]
-    if name not in ("assigned", "labelled", "hinted"):
+    if name not in ("assigned", "labelled", "hinted", "nearby"):
         return True
     if not value.isascii() or _SETTING_VALUE.fullmatch(value):
         return False
+    if name == "nearby":
+        return bool(_MADE_UP.match(value))
     if name == "hinted":
         return bool(_PASSWORD.match(value)) and not _NAME.fullmatch(value)
     is_password = found[0][:4].lower() == "pass" and bool(_PASSWORD.match(value))
-    if name == "labelled" and _NAME.fullmatch(value):
+    if (name == "labelled" or found[0].startswith("TOKEN")) and _NAME.fullmatch(value):
         return False
     return name == "assigned" or is_password or bool(_NO_NAME.match(value))
 

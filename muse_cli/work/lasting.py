@@ -23,7 +23,7 @@ def unlogged_lessons(catalog: Catalog) -> list[Lesson]:
 
     def read(path: str) -> list[Lesson]:
         stored = catalog.memo(
-            "lessons", lambda: read_lessons(workspace.read(path) or "", path), of=path
+            "lessons", lambda: read_lessons(workspace.memory_file(path).masked_text, path), of=path
         )
         return list(map(Lesson._make, stored))
 

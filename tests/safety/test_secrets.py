@@ -33,6 +33,16 @@ def holders(project):
         f"`API_KEY`: `{VALUE}{VALUE}`",
         f"https://example.com/bot123456789:AA{VALUE}{VALUE}x/send",
         TOKEN.replace("_", "\\_"),
+        *(f"{code}{TOKEN}" for code in ("\x1b[32m", "\\u001b[1m", "a%253D")),
+        *(f"{lead}{VALUE}" for lead in ("DB_PASSWORD=k9(", "DB_PASSWORD=abc123;", "passphrase: ")),
+        *(f"{lead}{VALUE}" for lead in ("The password for staging is ", "Пароль от базы: ")),
+        *(f"{run} {VALUE}" for run in ("sshpass -p", "redis-cli -h db -a", "ENV DB_PASSWORD")),
+        *(f"{lead}{VALUE}" for lead in ("name: DB_PASSWORD\n  value: ", "password: >-\n  ")),
+        *(f"{lead}{VALUE * 2}'" for lead in ("environ['API_KEY'] = '", "AccountKey=", "?sig=")),
+        f"| DB_PASSWORD | {VALUE} |",
+        f"postgres%3A%2F%2Fapp%3A{VALUE}%40db",
+        f"&quot;password&quot;:&quot;{VALUE}&quot;",
+        f"Key: -----BEGIN RSA {KEY}\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES,0A\n\n{VALUE * 4}\n",
         f"first line\\n{TOKEN}",
         f"https://example.com/?next=token%3D{TOKEN}",
     ],
@@ -86,3 +96,29 @@ def test_masking_leaves_no_copy_behind(project):
     project.muse("doctor", "--mask-secrets", code=None)
     assert holders(project) == []
     assert os.name == "nt" or not (project.root / ".muse/.local").stat().st_mode & 0o077
+
+
+def test_a_key_in_paragraphs_of_a_markdown_handoff_is_masked(project):
+    key = f"-----BEGIN {KEY}\n\n{VALUE * 4}\n-----END {KEY}\n"
+    project.muse("bye", "build", "--from", "-", stdin=f"## Notes\n{key}")
+    assert holders(project) == []
+
+
+def test_a_token_typed_into_a_lasting_entry_stays_there(project):
+    project.write("MEMORIES.md", f"- [decision] Deploy with {TOKEN}\n")
+    assert VALUE not in project.brief() + project.muse("log", "--kind", "decision").stdout
+    assert holders(project) == ["MEMORIES.md"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "GITHUB_TOKEN=read-only and API_KEY=op://dev/stripe/key",
+        "Send a Bearer RFC6750-compliant header",
+        "The token is base64-encoded, the password utf8mb4, the secret sha256sum",
+        "Fixed the token in 9f8a7b6c5d4e3f2a1b0c9d8e7f6a5b4c9f8a7b6c",
+    ],
+)
+def test_words_about_secrets_are_kept(project, text):
+    project.muse("note", text, "--role", "build")
+    assert text in project.read(TODAY)
