@@ -25,7 +25,12 @@ _FEWEST_DAYS = 5
 _DAY_POWER = 0.8
 _FADING_BYTES = 10_000
 _SIDE_FILE_WEIGHT = 0.7  # of a report that lies beside the day's own log
-_FILE_WEIGHTS = {SourceKind.STATE: 0.9, SourceKind.TODO: 0.6, SourceKind.REFERENCE: 0.22}
+_FILE_WEIGHTS = {
+    SourceKind.STATE: 0.9,
+    SourceKind.TODO: 0.6,
+    SourceKind.NOTE: 0.5,
+    SourceKind.REFERENCE: 0.22,
+}
 _BINDING_WEIGHT = 0.22  # what binds never weighs less, however old its file
 _AMPLE_BYTES = 14_000  # with fewer candidates, it gives way to the latest work
 _HALF_LIFE_DAYS = 90
@@ -56,7 +61,7 @@ def choose_lines(
 ) -> Digest:
     floor = _BINDING_WEIGHT * sqrt(min(most_bytes / _AMPLE_BYTES, 1))
     logged = [_scored(*one, floor) for one in _from_logs(catalog, role, today, handoff, most_bytes)]
-    kept_up = [_scored(*one, floor) for one in _from_documents(catalog)]
+    kept_up = [_scored(*one, floor) for one in _from_documents(catalog, has_logs=bool(handoff))]
     quoted = [*_title_of(handoff, logged), *logged, *kept_up]
     scored = sorted(_said_once(quoted), key=lambda one: -one.score)
     read = {(one.path, one.quote.line) for one in quoted}
@@ -124,12 +129,17 @@ def _freshness(later_days: int, later_bytes: int) -> float:
     return float((1 + later_days) ** -_DAY_POWER / sqrt(1 + later_bytes / _FADING_BYTES))
 
 
-def _from_documents(catalog: Catalog) -> Iterator[_Weighed]:
+def _from_documents(catalog: Catalog, *, has_logs: bool) -> Iterator[_Weighed]:
     """Files that are kept up as a whole. Of a journal, only what stands outside its entries."""
     workspace = catalog.workspace
     sources = [
         workspace.source(path) for path in workspace.foreign_paths if path in catalog.listing
     ]
+    if not has_logs:  # then undated notes are all the memory that there is
+        notes = (
+            one for one in map(workspace.source, catalog.listing) if one.kind == SourceKind.NOTE
+        )
+        sources += (one for one in notes if one.holds_items)
     documents = [one for one in sources if one.kind in _FILE_WEIGHTS]
     documents.sort(key=lambda source: -_FILE_WEIGHTS[source.kind])
     for source in documents[:_MOST_FILES]:

@@ -10,7 +10,16 @@ from muse_cli.memory.l0 import StatusLine
 from muse_cli.memory.pieces import Piece
 from muse_cli.memory.statements import Statement
 
-_UNREAD_CODES = ("bad-config", "unreadable", "outside", "hidden", "unread", "too-many-sources")
+_UNREAD_CODES = (
+    "bad-config",
+    "unknown-key",
+    "missing-folder",
+    "unreadable",
+    "outside",
+    "hidden",
+    "unread",
+    "too-many-sources",
+)
 
 
 class Extract(NamedTuple):

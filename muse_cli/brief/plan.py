@@ -31,7 +31,7 @@ from muse_cli.text.tokens import token_weight
 _TOKENS_PER_STALE_LINE = 120  # of the limit, so that they take about a fifth
 _LONG_ITEM = 600  # characters
 _LASTING_ID = lazy(r"id ([a-z0-9]{6})\)")
-_STEP_MARKS = ("[ ]", "[/]", "🔲", "⬜", "☐", "⏳")
+_STEP_MARKS = ("[ ]", "[/]", "🔲", "⬜", "☐", "⏳", "□")
 
 
 class DirectiveUnits(NamedTuple):

@@ -165,7 +165,8 @@ class Closing:
         yesterday, today = ((self.now.date() - timedelta(days)).isoformat() for days in (1, 0))
         entries = self.catalog.logs.entries(author=self.role, since=yesterday, until=today)
         for age, entry in enumerate(entries):
-            if entry.mark.endswith(mark) and (entry.date == today or not age):
+            is_last = not any(one.kind == "written" for one in entries[:age])
+            if entry.mark.endswith(mark) and is_last and (entry.date == today or not age):
                 # Work that was closed or reopened since, and is named again, is news.
                 logged = [
                     [one for one in thread.copies if not one.in_role_file]

@@ -10,7 +10,15 @@ from muse_cli.markdown.document import parse
 from muse_cli.markdown.fences import fenced, split_fences
 from muse_cli.markdown.typed import is_label
 from muse_cli.memory.entry_format import SECTION_TITLES
-from muse_cli.memory.headings import date_in, is_only_topic, priority_in, role_tag, topic_of, walk
+from muse_cli.memory.headings import (
+    date_in,
+    denies_being_done,
+    is_only_topic,
+    priority_in,
+    role_tag,
+    topic_of,
+    walk,
+)
 from muse_cli.memory.kinds import OPEN_STATES
 from muse_cli.memory.marks import strip_marks
 from muse_cli.memory.spans import own_state
@@ -46,7 +54,9 @@ def first_unclosed_line(document: Document) -> int:
         if fence and any(line.lstrip().startswith(fence[1]) for line in inside[:-1]):
             unclosed.append((block.start, block.own_end))
     for start, end in sorted(unclosed):
-        hidden = parse("\n".join(document.lines[start + 1 : end]))
+        hidden = parse(
+            "\n".join(one for one in document.lines[start + 1 : end] if not _FENCE.match(one))
+        )
         if any(context.topic or own_state(block) for block, context in walk(hidden, ())):
             return start + 1
     return 0
@@ -151,7 +161,8 @@ class _Reader:
         is_heading = block.kind == "heading"
         is_within = not is_heading or block.level > self.level
         has_no_title = not self.title or self.title == date_in(self.title)
-        if field := self.field_under(block.text):
+        is_undone = self.topic == "done" and is_within and denies_being_done(block.text)
+        if field := self.field_under(block.text) or ("next" if is_undone else ""):
             self.flush_prefix(self.topic)
             self.topic, self.group = field, []
             self.level = block.level if is_heading else _LABEL_LEVEL
@@ -161,7 +172,7 @@ class _Reader:
             is_kind_of_notes = field == "notes" and words_key(block.text) not in ("note", "notes")
             if is_kind_of_notes or _is_named_first(block.text):
                 self.prefix = block.text
-            elif not self.prefix and _says_more(block.text):
+            elif not self.prefix and (is_undone or _says_more(block.text)):
                 self.add_note(block.text)
         elif is_within and self.topic in SECTION_TITLES and self.topic != "notes":
             self.flush_prefix("notes")
@@ -244,6 +255,8 @@ class _Reader:
                 self.nested.append(
                     (self.last, strip_marks(self.document.blocks[block.parent].text))
                 )
+            elif self.group and topic in ("next", "done"):
+                self.nested.append((self.last, self.group[0]))
 
     def add(self, field: str, text: str) -> None:
         if field == "state":

@@ -7,7 +7,7 @@ INVISIBLE = "\0\x1a\u200b\ufeff"
 
 _WIDE = r"[^\x00-\u2e7f]"
 _SENTENCE = r"[A-Z][a-z]|[А-Яа-я]"
-_MARK = r"[\[［【][ xX/]?[\]］】]|[🔲⬜☐⏳✅]"
+_MARK = r"[\[［【][ xX/]?[\]］】]|[🔲⬜☐⏳□✅]"
 TYPED_BULLET = (
     r"(?:[•・●◦▪－＊①-⑳]|[–—](?=\s)|（\d\d?）"
     rf"|-(?={_MARK}|{_WIDE}|{_SENTENCE})|\*(?={_MARK}|{_WIDE})(?!.*\*)"  # *重要* is emphasis

@@ -82,6 +82,7 @@ _OUTSTANDING_TITLE = lazy(
 )
 _UNSOLVED_TITLE = lazy(
     r"(?i)known|open|remaining|outstanding|unresolved|block|已知|遗留|未解决|阻塞|既知|известн"
+    r"|ブロッカー|卡点|блок|открыт"
 )
 _FINISHED = lazy(
     r"(?i)(?<!not )(?<!be )(?<!n't )(?<!yet )\b(?:done|fixed|merged|shipped|deployed|completed?"

@@ -19,7 +19,7 @@ _UNREAD = {
         "Close it",
     ),
 }
-_SIGNS_OF_WORK = ("[ ]", "[/]", "[~]", "[!]", "[>]", "[?]", "⏳", "🟡", *OPEN_MARKS)
+_SIGNS_OF_WORK = ("[ ]", "[/]", "[~]", "[!]", "[>]", "[?]", "⏳", "□", "🟡", *OPEN_MARKS)
 
 
 def conflict_line(text: str, document: Document) -> int:

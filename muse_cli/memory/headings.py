@@ -1,6 +1,6 @@
 """What a heading or bold label says about the text under it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
@@ -35,9 +35,12 @@ _LOOKS_AHEAD = lazy(
 )
 _ALSO_UNFINISHED = lazy(
     r"(?:[/&,+、与和及・]|\band|\bи) ?(?:in[ -]progress|doing|wip|open|ongoing|block\w+|remaining"
-    r"|[进進]行中|未|진행|в (?:работе|процессе))"
+    r"|plan|[进進]行中|未|计划|予定|진행|план|в (?:работе|процессе))"
 )
-_UNDONE = lazy(r"(?i)\W*(?:not\b|skipped|reverted|rolled back|未|не )")
+_UNDONE = lazy(
+    r"(?i)\b(?:not|never|unable)\b|n't\b|^\W*(?:failed|skipped|partial\w*)\W*$|reverted|rolled back"
+    r"|[未没]|できな|\bне\b"
+)
 _STILL_AHEAD = lazy(r"(?i)\b(?:plans?|criteria|goals?|requirements)\W*$|计划|計画")
 _RELEASE = lazy(r"v?\d+\.\d+(?:\.\d+)?")
 _JOINED_TOPICS = lazy(r"\s*(?:[/&,+、与和及・]|\band\b|\bи\b)\s*")
@@ -73,6 +76,7 @@ _NOT_SUBJECT = lazy(
 )
 _REMARK = lazy(r"\([^()]*\)|[\W_]")
 _MUSE_ENTRY = lazy(r"\[[^\]]{1,40}\] .*\(\d\d:\d\d\)")
+_FEW_WORDS = lazy(r"(?![🔲⬜☐✅📡]|\[.?\])(?:[^\s:：.。!！?？,，、]{1,16}(?: |$)){1,3}")
 _CLOCK_TIME = lazy(r"\d:\d\d")
 _EMPHASIS = lazy(r"<!--.{0,200}?-->|[*`]|__")
 _BOLD_LEAD = lazy(r"\*\*[^*]{1,40}(?:[:：]\*\*|\*\*[:：])")
@@ -117,7 +121,7 @@ def topic_of(title: str) -> str:
         joined = map(_TOPIC.match, _JOINED_TOPICS.split(words))
         if {"done", "next"} <= {one.lastgroup for one in joined if one}:
             return "notes"  # it says both, so a plain bullet under it may be either
-    if topic == "done" and _ALSO_UNFINISHED.search(words):
+    if topic == "done" and (_ALSO_UNFINISHED.search(words) or denies_being_done(words)):
         return "notes"
     if topic in ("", "notes", "state") and _ENDS_IN_NEXT.search(words):
         return "next"
@@ -126,6 +130,11 @@ def topic_of(title: str) -> str:
     if topic == "next" and _ALL_DONE.search(words):
         return "done"
     return "" if topic == "next" and _FOLLOWS_UP_ON.match(words) else topic
+
+
+def denies_being_done(title: str) -> bool:
+    """As "Could not finish" does, under "Completed"."""
+    return bool(_UNDONE.search(title[:200]))
 
 
 def is_only_topic(title: str) -> bool:
@@ -226,18 +235,37 @@ def walk(document: Document, roles: Collection[str]) -> Iterator[tuple[Block, Co
             inner[index], label = context, None
         elif block.kind == "html" and not block.level and _marks_heading(document, index):
             context = inner[block.parent] = context._replace(ignored=True)
-        elif block.kind == "line" and not block.level and is_label(block.text):
+        elif _is_title_line(document.blocks, index):
             label, after_list = _under(context, block.text, 1, is_heading=False), False
         elif context.topic == "next" and (lead := _lead_of_other_topic(block)):
             label, after_list = _under(context, lead, 1, is_heading=False), False
         elif block.kind == "rule" or (block.kind == "line" and not block.level and after_list):
-            label = None
+            label = _after_aside(context, block)
         elif label and (block.parent < 0 or document.blocks[block.parent].kind == "heading"):
             context = label
         if block.kind in ("item", "head"):
             after_list = True
             inner[index] = _inside_item(context, block)
         yield block, context
+
+
+def _is_title_line(blocks: Sequence[Block], index: int) -> bool:
+    """A label; or a few words, in any decoration or none, alone over a list."""
+    block = blocks[index]
+    if block.kind != "line" or block.level:
+        return False
+    if is_label(block.text):
+        return True
+    is_alone = not (
+        index and blocks[index - 1].kind == "line" and blocks[index - 1].end == block.start
+    )
+    is_over_list = index + 1 < len(blocks) and blocks[index + 1].kind == "item"
+    return is_alone and is_over_list and bool(_FEW_WORDS.fullmatch(block.text))
+
+
+def _after_aside(context: Context, block: Block) -> Context | None:
+    """Once prose has broken into a list of finished work, what follows may be anything."""
+    return context._replace(topic="notes") if context.topic == "done" and block.text else None
 
 
 def _lead_of_other_topic(block: Block) -> str:
@@ -269,8 +297,9 @@ def _inside_item(context: Context, block: Block) -> Context:
 
 def _under(outer: Context, title: str, depth: int, *, is_heading: bool = True) -> Context:
     own = _set_by(title)
-    is_ticked = is_heading and title.startswith("✅") and not _STILL_AHEAD.search(title)
-    inherited = "notes" if outer.topic == "done" and _UNDONE.match(title) else outer.topic
+    # With no subject, as in "✅ Tasks", the tick is an ornament.
+    is_ticked = is_heading and title[:1] == "✅" and own.subject and not _STILL_AHEAD.search(title)
+    inherited = "notes" if outer.topic == "done" and denies_being_done(title) else outer.topic
     return outer._replace(
         topic=own.topic or ("done" if is_ticked else inherited),
         depth=depth,

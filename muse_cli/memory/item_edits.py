@@ -22,7 +22,7 @@ _LEAD = lazy(
     rf"(?:[\s>{INVISIBLE}]|(?:[-+*]|\d{{1,9}}[.)]|#{{1,6}})(?=\0?\s))*+"
 )
 _BOX = lazy(BOX)
-_OPEN_MARK = lazy(r"^(\s*[*_]{0,3})[🔲⬜☐⏳]\ufe0f?")
+_OPEN_MARK = lazy(r"^(\s*[*_]{0,3})[🔲⬜☐⏳□]\ufe0f?")
 _DONE_MARK = lazy(r"^(\s*[*_]{0,3})[✅☑✔☒]\ufe0f?\s*")
 _STATUS = lazy(rf"(?:{BOX})?\s*(?:✅\s*)?")
 _PRIORITY = lazy(r"(?<![A-Za-z0-9])P[0-3](?![A-Za-z0-9])")
@@ -118,7 +118,7 @@ def _reopened(lines: list[str]) -> list[str]:
     lead, words = _split_lead(lines[0])
     box = _BOX.match(words)
     if _is_row(lines[0]) or not (box or lead.strip("> \t#")):
-        first = lines[0].replace("✅", "🔲", 1)
+        first = lines[0].replace("✅", "🔲", 1).replace("[x]", "[ ]", 1)
     else:
         first = f"{lead}[ ] " + _DONE_MARK.sub(r"\1", words[box.end() :].lstrip() if box else words)
     new = [without_closing_stamp(line) for line in (first, *lines[1:])]
@@ -232,7 +232,10 @@ def _tick(line: str) -> str:
 
 def _close_row(line: str, remark: str) -> str:
     lead, row = _split_lead(line)
-    cells = [_OPEN_MARK.sub(r"\1✅", cell) for cell in _CELL_BREAK.split(row)]
+    cells = [
+        cell.replace("[ ]", "[x]") if cell.strip() == "[ ]" else _OPEN_MARK.sub(r"\1✅", cell)
+        for cell in _CELL_BREAK.split(row)
+    ]
     if remark:
         longest = max(range(len(cells)), key=lambda index: len(cells[index].strip()))
         cell = cells[longest]

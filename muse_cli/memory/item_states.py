@@ -161,12 +161,18 @@ def _overrules(last: Mention, filed: Sequence[Mention]) -> bool:
         return True
     if last.is_open and any(one.is_open for one in filed):
         return False
-    if last.is_pending:
-        return True
+    if last.is_pending:  # a tick does not hold against a priority that was raised meanwhile
+        return bool(last.is_open) or not any(
+            one.is_open and _is_raised(one, [last]) for one in filed
+        )
+    is_later = all("" < one.moment.strip() < last.date for one in filed)
     # Raised on one branch while another ticked it: muse would have raised this copy too.
-    levels = [one.priority for one in filed if one.priority is not None]
-    is_raised = last.priority is not None and last.priority < min(levels, default=2)
-    return bool(last.is_open and last.is_dated_by_muse and is_raised)
+    return bool(last.is_open and (is_later or (last.is_dated_by_muse and _is_raised(last, filed))))
+
+
+def _is_raised(copy: Mention, others: Sequence[Mention]) -> bool:
+    levels = [one.priority for one in others if one.priority is not None]
+    return copy.priority is not None and copy.priority < min(levels, default=2)
 
 
 def _priorities(mentions: Sequence[Mention]) -> list[int]:

@@ -6,7 +6,14 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from muse_cli.memory.entries import Entry
-from muse_cli.memory.headings import USUAL_ROLES, outside_code, priority_in, role_tag, subject_in
+from muse_cli.memory.headings import (
+    USUAL_ROLES,
+    date_in,
+    outside_code,
+    priority_in,
+    role_tag,
+    subject_in,
+)
 from muse_cli.memory.kinds import OPEN_STATES, Footing, Kind, State
 from muse_cli.memory.markers import own_id, without_comments
 from muse_cli.memory.marks import is_placeholder, strip_marks, struck_words, without_closing_stamp
@@ -89,7 +96,25 @@ def read_mentions(
         if span.work and (mention := _mention(spans, index, span, source, roles, entry)):
             is_aside = is_told and not labels_itself(span.block.text)
             mentions.append(mention._replace(footing=Footing.TOLD) if is_aside else mention)
-    return _told_apart(mentions, spans)
+    return _told_apart(_by_details(mentions, spans), spans)
+
+
+def _by_details(mentions: list[Mention], spans: Sequence[Span]) -> list[Mention]:
+    """The same words twice in one list, over "on staging" and "on production", are two items."""
+    uses = Counter(one.key for one in mentions)
+    places = {span.block.start + 1: index for index, span in enumerate(spans)}
+    siblings: dict[tuple[str, int], dict[Mention, str]] = {}
+    for one in (one for one in mentions if uses[one.key] > 1):
+        block = spans[places[one.line]].block
+        if block.kind == "item" and (details := _details(spans, places[one.line])):
+            siblings.setdefault((one.key, block.parent), {})[one] = shorten(details, 70)
+    subjects = {
+        one: details
+        for group in siblings.values()
+        if len(set(group.values())) > 1
+        for one, details in group.items()
+    }
+    return [one._replace(subject=subjects[one]) if one in subjects else one for one in mentions]
 
 
 def _told_apart(mentions: list[Mention], spans: Sequence[Span]) -> list[Mention]:
@@ -128,8 +153,10 @@ def _mention(
 ) -> Mention | None:
     block, context, is_open = span.block, span.context, span.state in OPEN_STATES
     text, wait = split_wait(printable(without_comments(span.work)))
+    ticked_on = ""
     if not is_open and span.is_marked:
-        text = without_closing_stamp(text)
+        text, stamped = without_closing_stamp(text), text
+        ticked_on = date_in(stamped[len(text) :])
     # Nobody would resume a role that is not there, so what muse is given stays with its writer.
     tagged, words = role_tag(text, roles, () if entry and entry.offset else USUAL_ROLES)
     key = words_key(words)
@@ -141,7 +168,7 @@ def _mention(
         priority = 0 if words.lstrip("*_ ").startswith(("🔴", "🚨")) else context.priority
     named, line = own_id(block.text), block.start + 1
     date = entry.date if entry else source.date or context.date
-    moment = entry.moment if entry else "" if source.role else date
+    moment = entry.moment if entry else ticked_on if source.role else date
     return Mention(
         id=named or item_id(role, key),
         key=key,
@@ -162,7 +189,7 @@ def _mention(
         footing=_footing(span, source, entry),
         words=words.strip(),
         parent=_parent_words(spans, span),
-        subject=printable(shorten(_subject(spans, span), 70)),
+        subject=printable(shorten(_subject(spans, span) or source.subject, 70)),
         details=_details(spans, index) if is_open and block.end > block.own_end else "",
         waits_on=wait.on,
         until=wait.until,

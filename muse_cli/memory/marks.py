@@ -10,7 +10,7 @@ BOX = (
     r"(?!\(|(?<![ \u00a0\u3000].)\[)"
 )
 LEADING_BOX = lazy(rf"(?:{BOX})\s*")
-LEADING_MARK = lazy(r"([*_]{0,3})([🔲⬜☐⏳✅☑✔☒])\ufe0f?\s*")
+LEADING_MARK = lazy(r"([*_]{0,3})([🔲⬜☐⏳□✅☑✔☒])\ufe0f?\s*")
 OPEN_BOXES = ("", "!", ">", "?")
 STARTED_BOXES = ("/", "~")
 _CLOSING_WORD = (
@@ -33,7 +33,8 @@ _NOTHING = lazy(
     r"(?:items|tasks|issues|problems|blockers|next steps))"
     r"(?: (?:yet|so far|(?:for |right )?now|today|currently|at (?:the moment|this time|present)"
     r"|pending|outstanding|blocking|found|known|identified|encountered|all (?:clear|good))){0,3}"
-    r"|tbd"
+    r"|tbd|(?:none |nothing )?all (?:clear|good|done)"
+    r"|(?:目前|当前|暂时)?(?:没有|暂无)(?:阻塞|问题|待办)项?"
     r"|暂?无(?:待办|问题|阻塞)?|無し?|(?:暂时)?没有|(?:特に)?(?:なし|無し|ありません)"
     r"|없음|없습니다|(?:пока )?(?:нет|ничего)"
 )

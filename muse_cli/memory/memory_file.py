@@ -10,6 +10,7 @@ from muse_cli.memory.entries import Entry, is_journal, read_entries
 from muse_cli.memory.item_states import with_steps_handed_over
 from muse_cli.memory.items import Mention, read_mentions
 from muse_cli.memory.l0 import L0, read_l0, without_comment
+from muse_cli.memory.layouts.file_names import names_a_period
 from muse_cli.memory.pieces import Piece, cut_into_pieces
 from muse_cli.memory.quotes import Quote, read_quotes
 from muse_cli.memory.source import Source, SourceKind
@@ -36,6 +37,9 @@ class MemoryFile:
     @cached_property
     def is_diary(self) -> bool:
         may_be_journal = self.source.is_foreign and self.source.kind != SourceKind.DECISIONS
+        may_be_journal = may_be_journal or (
+            self.source.holds_items and names_a_period(self.source.path)
+        )
         return self.source.is_diary or (may_be_journal and is_journal(self.document, self.roles))
 
     @cached_property

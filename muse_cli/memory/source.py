@@ -25,6 +25,7 @@ class Source(NamedTuple):
     date: str = ""  # the day that it tells of
     holds_items: bool = False  # a box in a backup is a copy, not work
     is_foreign: bool = False  # another tool's: muse changes it only to close an item
+    subject: str = ""  # what all its items are about, by its folder
 
     @property
     def is_diary(self) -> bool:

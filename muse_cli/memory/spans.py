@@ -40,6 +40,9 @@ _DESCRIBES = lazy(
     r"(?i)\W{0,3}(?:status|impact|reason|why|rationale|effort|context|prerequisites?"
     r"|current(?:ly)?(?: \w+)?|last \w+|状态|原因|影响|理由)\**[:：]"
 )
+_BOXED_CELLS = {"[ ]": "☐", "[x]": "✅"}
+_LIST_MARKS = "⏳□"  # open in a list, and elsewhere an ornament
+_HEADING_NUMBER = lazy(r"^\d\d?[.)] (?=\[)")
 _LONGEST_REMARK = 160  # a paragraph that mentions a wait is about something else
 _SPEAKER = lazy(r"user:|[Aa]ssistant:|[Ss]ystem:")  # "User:" as often leads a note about them
 _LEAD = lazy(r"([^:：]{2,30})[:：]\**+ ?([^\W\d].*)")
@@ -149,11 +152,13 @@ def _marked(block: Block) -> tuple[State, str]:
     if block.kind not in ("item", "line", "heading"):
         return State.NONE, ""
     text, state = block.text, State.NONE
-    if block.kind != "line" and (box := LEADING_BOX.match(text)):
+    text = _HEADING_NUMBER.sub("", text) if block.kind == "heading" else text
+    is_bare = block.kind == "line" and not text.startswith(("[ ] ", "[x] "))
+    if not is_bare and (box := LEADING_BOX.match(text)):
         state = _BOX_STATES.get(box["box"].strip(), State.CLOSED)
         text = text[box.end() :]
-    if (mark := LEADING_MARK.match(text)) and (mark[2] != "⏳" or block.kind == "item"):
-        is_done = mark[2] not in OPEN_MARKS + "⏳"
+    if (mark := LEADING_MARK.match(text)) and (mark[2] not in _LIST_MARKS or block.kind == "item"):
+        is_done = mark[2] not in OPEN_MARKS + _LIST_MARKS
         if not state and (is_legend(text) or (block.kind != "item" and is_only_topic(text))):
             return State.NONE, ""
         if not (state == State.OPEN and is_done):  # an open box keeps its ✅, as a hint
@@ -166,7 +171,7 @@ def _marked(block: Block) -> tuple[State, str]:
 
 
 def _marked_row(text: str) -> tuple[State, str]:
-    cells = text.split(" | ")
+    cells = [_BOXED_CELLS.get(cell, cell) for cell in text.split(" | ")]
     marks = [found[2] if (found := LEADING_MARK.match(cell)) else "" for cell in cells]
     is_open = any(mark and mark in OPEN_MARKS for mark in marks)
     if not is_open and "✅" not in marks:

@@ -26,9 +26,9 @@ DONE = lazy(
     r"|\b(?:done|completed?|handled|resolved|(?<!не )(?:выполнено|сделано|готово))\b"
 )
 
-_ANY_MARK = lazy("[🔲⬜☐⏳✅🟡🟢🔴❌🚧🔄]")
+_ANY_MARK = lazy("[🔲⬜☐⏳□✅🟡🟢🔴❌🚧🔄]")
 _EXPLAINED_MARK = lazy(
-    r"[*_]{0,3}[🔲⬜☐⏳✅🟡][\ufe0f\s*]*+(?:[=＝]|(?:means|indicates)\b|表示|代表)"
+    r"[*_]{0,3}[🔲⬜☐⏳□✅🟡][\ufe0f\s*]*+(?:[=＝]|(?:means|indicates)\b|表示|代表)"
 )
 _OTHER_STATES = lazy(r"(?i)\b(?:open|blocked|failed|closed)\b|完成|待定|阻塞|失败")
 _CODE_OR_STRUCK = lazy(r"`[^`]*+`|~~.{0,400}?~~")

@@ -30,6 +30,10 @@ TOPIC_WORDINGS = {
         r"|(?:следующие|дальнейшие) (?:шаги|действия|задачи)|следующий шаг|(?:что )?дальше"
         r"|(?:планы? |задачи )?на завтра|(?:что )?осталось(?: сделать)?|(?:нужно|надо) сделать"
         r"|открытые задачи"
+        r"|отложен[оы]е?|не сделано|перенесено"
+        r"|carry[ -]?overs?|carried over|what remains|to be done|not (?:completed|finished)"
+        r"|where to (?:pick up|resume|continue)"
+        r"|持ち?越し|申し送り(?:事項)?|積み残し|残課題|遗留事项|下週計畫"
         r"|próximos pas+os|nächste schritte|prochaines étapes"
     ),
     "done": (
@@ -42,14 +46,14 @@ TOPIC_WORDINGS = {
         r"|(?:что )?(?:сделано|выполнено|завершено)|выполненные задачи|erledigt|terminé"
     ),
     "decision": (
-        r"(?:[a-z]{3,13} ){0,2}(?<!pending )(?<!open )decisions(?: made| log)?|decided"
+        r"(?:[a-z]{3,13} ){0,2}(?<!pending )(?<!open )decisions(?: made| log)?|decided(?! against)"
         r"|(?:key |technical |design |final )?decision(?: made| log| outcome)?"
         r"|(?:关键|重要|技术)?(?:决策|决定|決策)(?:记录)?"
         r"|(?:\w{1,6}な)?決定(?:事項)?|(?:주요 )?결정(?: ?사항)?|(?:принятые |ключевые )?решени[яе]"
     ),
     "rejected": (
         r"(?:tried (?:and|&) )?rejected(?: options| ideas| approaches| alternatives)?"
-        r"|ruled out|dead ends|what didn'?t work|failed approaches"
+        r"|ruled out|decided against|dead ends|what didn'?t work|failed approaches"
         r"|[被已]?否[决決](?:的?方案)?|放弃的方案"
         r"|却下(?:した案)?"
         r"|기각|отклонено"
@@ -61,6 +65,7 @@ TOPIC_WORDINGS = {
         r"(?: found| encountered| hit)?|gotchas"
         r"|(?:遇到的?|发现的?|已知|遗留|未解决的?|既知の)?(?:问题|問題)(?:记录|点)?"
         r"|踩坑(?:记录)?|阻塞|错误(?:信息)?|故障|課題|문제(?:점)?|이슈|проблем[аы]|ошибк[аи]"
+        r"|ブロッカー|卡点|阻塞项|блокеры|(?:открытые|известные|текущие) проблемы"
     ),
     "notes": (
         r"notes?|context|background|references?|links|resources|misc|summary"
@@ -71,7 +76,8 @@ TOPIC_WORDINGS = {
     "state": (
         r"(?:current |project |latest )?(?:state|status)(?: at session end| summary)?|now"
         r"|current (?:focus|version|sprint|work|position|phase)"
-        r"|in progress|where we are|(?:当前|目前|项目|最新|當前)?(?:状态|狀態|现状|进度|进展)"
+        r"|in progress|where we are|where (?:things|we) stand"
+        r"|(?:当前|目前|项目|最新|當前)?(?:状态|狀態|现状|进度|进展)"
         r"|当前(?:版本|重点)"
         r"|进行中|現在の(?:状態|状況|ステータス|フォーカス|作業)|現状|현재 ?상[태황]"
         r"|текущее состояние|текущий статус|статус"

@@ -9,9 +9,9 @@ from muse_cli.text.patterns import lazy
 from muse_cli.text.words import exact_key
 
 _REMARK = r"\((?:dropped|superseded by|received)\b.{0,400}\)"
-_STATE = lazy(rf"\[[ xX/~!>?-]\](?!\()|✅ done\b|[🔲⬜☐⏳✅🟡\ufe0f]|~~|{_REMARK}")
+_STATE = lazy(rf"\[[ xX/~!>?-]\](?!\()|✅ done\b|[🔲⬜☐⏳□✅🟡\ufe0f]|~~|{_REMARK}")
 _REMARKS = lazy(_REMARK)
-_OPEN = lazy(r"\[[ /~!>?]\](?!\()|[🔲⬜☐⏳🟡]")
+_OPEN = lazy(r"\[[ /~!>?]\](?!\()|[🔲⬜☐⏳□🟡]")
 _RECORD = lazy(r"\s*+(?:[-*+]\s|\d{1,9}[.)]\s|[🔲⬜☐✅📡|])")
 
 

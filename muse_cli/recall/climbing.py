@@ -50,7 +50,7 @@ _SECONDS_FOR_ITEMS = 3.0
 _LAST_LINE = 1 << 30
 _VERSIONED = lazy(r"\d\.\d|[A-Za-z][ @-]?\d")
 _USED = lazy(r"(?i)\bversion of .{1,40} (?:use|using)\b")
-_MARKS = ("[ ]", "[/]", "[]", "🔲", "⬜", "☐", "⏳")
+_MARKS = ("[ ]", "[/]", "[]", "🔲", "⬜", "☐", "⏳", "□")
 
 
 class Climb:

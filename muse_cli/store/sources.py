@@ -2,6 +2,7 @@
 
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from muse_cli.errors import MuseError
@@ -30,6 +31,8 @@ def list_sources(workspace: Workspace, *, everything: bool = False) -> Listing:
     """The files that the brief draws on; with `everything`, archives and backups too."""
     listing = list_standing_files(workspace)
     _walk(workspace, listing, workspace.memory_dir, everything, set())
+    if workspace.config.memory_dir and not os.path.lexists(workspace.memory_dir):
+        _name_likely_folder(workspace)
     _walk(workspace, listing, workspace.locate(CAPTURED), everything, set())
     for path in (*workspace.foreign_paths, *changed_archives(workspace)):
         if path not in listing:
@@ -83,6 +86,20 @@ def strategy_source(workspace: Workspace) -> str | None:
 def log_path(workspace: Workspace, day: str) -> str:
     """The log that muse writes on `day`."""
     return workspace.relative(workspace.memory_dir / f"{day}.md")
+
+
+def _name_likely_folder(workspace: Workspace) -> None:
+    """A folder that is only yet to be made has no near namesake."""
+    from difflib import get_close_matches
+
+    wanted = workspace.memory_dir
+    with suppress(OSError, MuseError):
+        folders = [
+            one.name for one in workspace.check_inside(wanted.parent).iterdir() if one.is_dir()
+        ]
+        for name in get_close_matches(wanted.name, folders, 1, 0.75):
+            cause = f"memory_dir names {workspace.relative(wanted)}, which is not there."
+            workspace.warn("missing-folder", f"{cause} Did you mean {name}?")
 
 
 def _add(workspace: Workspace, listing: Listing, relative: str) -> None:

@@ -26,7 +26,10 @@ MARKDOWN = (".md", ".markdown")
 # A role stands in `[role]` tags, in code spans and in the commands that muse suggests.
 _NOT_IN_ROLE_NAMES = frozenset('[]`$"\\')
 _SYNC_COPY = lazy(
-    r"(?i)[._ (-](?:sync-conflict-\d|conflicted copy|case conflict|conflict[-_ ]\d)| \(\d\)\.md$"
+    r"(?i)[._ (-](?:sync-conflict-\d|conflicted copy|case conflict|conflict[-_ ]\d|конфликт)"
+    r"|競合コピー|冲突副本| \(\d\)\.md$| (?:- )?(?:copy|копия|副本|コピー)\.md$"
+    r"|_(?:backup|base|local|remote)_\d{3,}\.md$"
+    r"|-(?:desktop|laptop)-[a-z0-9]{7,8}\.md$"
 )
 
 

@@ -33,6 +33,8 @@ _NO_MEANING = lazy(
     r"|[\u200b-\u200d\ufe0f]"
     r"|[,;:!?.](?=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f])[,;:!?]"
 )
+# A stop that stands alone or is quoted is a word. Which words are struck matters too.
+_TELLING_SIGNS = lazy(r"(?<=[ 「\"'“])[,;.、。](?=$|[ 」\"'”])|~~[^~]{1,80}~~")
 _FILLER = frozenset(
     {"a", "an", "the", "to", "of", "for", "in", "on", "and", "or", "is", "it", "with", "at", "by"}
 )
@@ -91,7 +93,7 @@ def exact_key(text: str, *, every_case: bool = False) -> str:
                 word = word[0].lower() + word[1:] if every_case else word.casefold()
             if word.strip("-|") or word == "--":
                 words.append(word)
-    key = " ".join(words)
+    key = " ".join(words + (_TELLING_SIGNS.findall(plain) if every_case else []))
     return key if key.isascii() else _SPACE_BY_CJK.sub("", key)
 
 

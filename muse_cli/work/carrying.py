@@ -6,6 +6,7 @@ from itertools import groupby
 from textwrap import dedent
 
 from muse_cli.memory.escaping import inline_text, list_text
+from muse_cli.memory.headings import Context, date_in, subject_in
 from muse_cli.memory.item_edits import open_box
 from muse_cli.memory.item_states import Item, open_item
 from muse_cli.memory.items import Mention, item_id, item_words
@@ -65,6 +66,8 @@ def _state(item: Item) -> tuple[object, ...]:
 def carried_lines(draft: Draft, items: list[Item], places: Mapping[str, str]) -> list[str]:
     """Under headings that give each item the same role, date, priority and subject."""
     file_at = cache(draft.memory_file)
+    contexts = cache(lambda path: {one.block.start + 1: one.context for one in file_at(path).spans})
+    items = [_with_whole_subject(item, contexts(item.path)[item.line]) for item in items]
     lines: list[str] = []
     for (headings, path), group in groupby(items, lambda item: (_headings(item), item.path)):
         lines += ["", headings[0], f"From `{places[path]}`", "", *headings[1:]]
@@ -81,6 +84,17 @@ def carried_lines(draft: Draft, items: list[Item], places: Mapping[str, str]) ->
     return lines[1:]
 
 
+def _with_whole_subject(item: Item, context: Context) -> Item:
+    """It leaves its file, and so needs what the title and the outer headings said."""
+    titles = (
+        one
+        for one in (context.title, *context.headings)
+        if item.text not in one and not date_in(one)
+    )
+    outer = [one for one in map(subject_in, titles) if one and one not in item.subject]
+    return item._replace(subject=" › ".join(filter(None, (*outer, item.subject))))
+
+
 def _headings(item: Item) -> tuple[str, ...]:
     role = f"[{item.role}] " if item.role else ""
     priority = f" P{item.priority}" if item.priority is not None else ""
@@ -95,7 +109,8 @@ def _whole(file: MemoryFile, item: Item) -> list[str]:
     own_id = id_marker(item.id) if item.id != item_id(item.role, item.key) else ""
     blocks = file.document.blocks
     block = next(one for one in blocks if one.start == item.line - 1)
-    under = dict.fromkeys(range(block.own_end, block.end) if block.kind == "item" else ())
+    end = file.document.body_end(block) if block.kind == "heading" else block.end
+    under = dict.fromkeys(range(block.own_end, end))
     others = {one.line - 1 for one in file.mentions if one.is_open and one.line - 1 in under}
     for nested in (one for one in blocks if one.start in others) if others else ():
         for line in range(nested.start, nested.end):

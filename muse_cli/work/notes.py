@@ -83,7 +83,7 @@ def note(
     mark = short_id(author, section, text) + short_id(heading, text[::-1], *supersedes)
 
     def save(draft: Draft, sections: list[Section], *, is_pending: bool = False) -> Saved:
-        earlier = _earlier_try(workspace, draft, now, mark)
+        earlier = _earlier_try(workspace, draft, now, mark, sections)
         marker = Marker("note", mark, is_pending=is_pending)
         path, line = earlier or log_entry(workspace, draft, now, author, heading, marker, sections)
         return Saved(None, section.removesuffix("s"), path, line, bool(earlier), [])
@@ -111,13 +111,19 @@ def note(
 
 
 def _earlier_try(
-    workspace: Workspace, draft: Draft, now: datetime, mark: str
+    workspace: Workspace, draft: Draft, now: datetime, mark: str, sections: list[Section]
 ) -> tuple[str, int] | None:
     """A retry has nothing written in between, and finds its words as it left them."""
     for path, log in day_texts(workspace, draft, now.date().isoformat()):
         before, found, after = log.rpartition(f"<!-- muse:note {mark}")
         later_entries = after.count("\n## ") - after.count(f"<!-- muse:auto {KEPT_MARK}")
-        if found and not (later_entries or "- [x]" in after or "~~ (superseded" in after):
+        typed = [one for one in split_lines(after.partition("\n## ")[0])[1:] if one.strip()]
+        is_as_left = len(typed) <= sum(1 + len(lines) for _, lines in sections)
+        if (
+            found
+            and is_as_left
+            and not (later_entries or "- [x]" in after or "~~ (superseded" in after)
+        ):
             return path, len(split_lines(before))
     return None
 

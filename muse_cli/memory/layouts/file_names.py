@@ -2,12 +2,17 @@
 
 from contextlib import suppress
 from datetime import date
+from itertools import chain
 
 from muse_cli.memory.source import SourceKind
 from muse_cli.text.patterns import lazy
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}"
+_RUSSIAN = ("янв", "фев", "мар", "апр", "мая", "июн", "июл", "авг", "сен", "окт", "ноя", "дек")
+_MONTH_NUMBERS = {
+    name: number for names in (_MONTHS, _RUSSIAN) for number, name in enumerate(names, 1)
+}
+_MONTH = rf"(?P<month>{'|'.join(_MONTH_NUMBERS)})[a-zа-я]{{0,6}}"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _GAP = r"[-_., ]{0,2}"
 _SPELLINGS = [
@@ -24,11 +29,16 @@ _SPELLINGS = [
         rf"(?P<month>\d\d?)[-_](?P<day>1[3-9]|[23]\d)[-_]{_YEAR}",
     )
 ]
-_IN_FOLDERS = lazy(r"(?:^|/)(\d{4})[-/](\d\d)[-/](\d\d)(?:/|[-_.][^/]*$)")
+_IN_FOLDERS = lazy(
+    rf"(?i)(?:^|/)(?P<year>\d{{4}})年?[-/]?(?:{_MONTH}|(?P<number>\d\d?)月?)[-/]"
+    r"(?P<day>\d\d?)日?(?:/|[-_.][^/]*$)"
+)
+_PERIOD = lazy(r"(?:^|/)20\d\d[-_年](?:[Ww]\d\d?|\d\d?月?)\.\w+$")
 _PUT_AWAY = lazy(
     r"(?i)(?:^|[\W_])(?:back-?ups?|bak|old|archived?s?|trash|cop(?:y|ies)|snapshots?|templates?"
     r"|te?mp|备份|归档)(?:$|[\W\d_])"
 )
+_BACKUP = lazy(r"(?i)(?:\.(?:bak|old|orig|backup)|[-_](?:bak|old)| copy(?: \d)?)\.md$")
 _PURPOSES = {
     SourceKind.DECISIONS: r"decisions?(?:[-_ ]?(?:log|records?))?|adrs?",
     SourceKind.REFERENCE: r"check-?lists?|guide|templates?|readme|plans?|requirements|roadmap",
@@ -49,21 +59,29 @@ _PURPOSE = {
 def log_date(path: str) -> str:
     """The date in a file's name or in its folders, as YYYY-MM-DD; empty if it has none."""
     name = path.rpartition("/")[2]
-    for spelling in _SPELLINGS if any(map(str.isdigit, name)) else ():
-        if found := spelling.search(name):
-            month = found["month"].lower()
-            number = _MONTHS.index(month) + 1 if month in _MONTHS else int(month)
+    spellings = _SPELLINGS if any(map(str.isdigit, name)) else ()
+    for found in chain((one.search(name) for one in spellings), map(_IN_FOLDERS.search, [path])):
+        if found:
+            month = (found["month"] or found["number"]).lower()
             with suppress(ValueError):
+                number = _MONTH_NUMBERS.get(month) or int(month)
                 return date(int(found["year"]), number, int(found["day"])).isoformat()
-    if found := _IN_FOLDERS.search(path):
-        with suppress(ValueError):
-            return date(*map(int, found.groups())).isoformat()
     return ""
+
+
+def names_a_period(path: str) -> bool:
+    """As a month's or a week's log does."""
+    return bool(_PERIOD.search(path))
 
 
 def is_put_away(folder: str) -> bool:
     """What such a folder holds is a copy of the memory, or was once."""
     return bool(_PUT_AWAY.search(folder))
+
+
+def is_backup_name(name: str) -> bool:
+    """As "todo.bak.md" and "todo copy.md" are, and "backup-plan.md" is not."""
+    return bool(_BACKUP.search(name))
 
 
 def purpose_of(name: str) -> SourceKind | None:

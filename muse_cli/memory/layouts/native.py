@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from muse_cli.memory.layouts.file_names import is_put_away, log_date, purpose_of
+from muse_cli.memory.layouts.file_names import is_backup_name, is_put_away, log_date, purpose_of
 from muse_cli.memory.source import Source, SourceKind
 
 CONSTITUTION = ("CLAUDE.md", "AGENTS.md", "SOUL.md", "USER.md", "MEMORIES.md", "MEMORY.md")
@@ -36,4 +36,7 @@ class NativeLayout:
         if day:
             return Source(path, SourceKind.LOG, date=day, holds_items=True)
         is_live = not folders or purpose_of(name) in (SourceKind.TODO, SourceKind.STATE)
-        return Source(path, SourceKind.NOTE, holds_items=is_live)
+        is_copy = is_backup_name(name)
+        return Source(
+            path, SourceKind.NOTE, holds_items=is_live and not is_copy, subject="/".join(folders)
+        )

@@ -59,7 +59,7 @@ def _may_recall(row: Passage, role: str) -> bool:
 
 def _is_among(row: Passage, context: str) -> bool:
     """The brief lists an open item without its box, and with its priority moved to the front."""
-    words = words_of(row).lstrip("[ /]🔲⬜☐⏳")
+    words = words_of(row).lstrip("[ /]🔲⬜☐⏳□")
     return bare(words[2:] if words[:2] in ("P0", "P1", "P2", "P3") else words) in context
 
 
