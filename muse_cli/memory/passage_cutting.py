@@ -39,7 +39,7 @@ def read_passages(file: MemoryFile, name: str) -> list[Passage]:
         if not words.strip(" \t\n-=*_|:>`~") or (title and title == source.date):
             continue
         if title and _only_labels(title, lines[end : end + 2]):
-            carried += "" if topic_of(title) in STATEMENT_KINDS else f" {title}"
+            carried += "" if _is_its_kind(title) else f" {title}"
             continue
         topic = span.kind if span.claim else topic_of(title) or context.topic
         if topic in STATEMENT_KINDS:  # so that "what did we decide" finds 决策 too
@@ -139,6 +139,12 @@ def _only_labels(title: str, below: list[str]) -> bool:
     """A heading such as "Next steps" is not worth quoting: the text under it stands for it."""
     has_text = "".join(below).lstrip()[:2] not in ("", "##", "# ", "<!", "--", "**")
     return has_text and len(title.strip("*:： ")) < 16 and bool(topic_of(title))
+
+
+def _is_its_kind(title: str) -> bool:
+    """Each line under "Decisions" is found by its kind anyway. "Blockers" is another word."""
+    kind = topic_of(title)
+    return kind in STATEMENT_KINDS and index_terms(title).split() == index_terms(kind).split()
 
 
 @lru_cache(maxsize=256)

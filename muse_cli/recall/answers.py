@@ -18,7 +18,9 @@ _SMALL_MEMORY = 100  # passages
 _FIRST_FUSED = 6
 _AS_A_DECISION = 1.2
 _WITH_A_REASON = 1.15
-_OWN_TITLE = lazy(r"## \[[^\]]+\] (?:Note|Handoff|Session|Checkpoint|Reopened|Words kept .*) \(")
+_OWN_TITLE = lazy(
+    r"## \[[^\]]+\] (?:Note|Handoff|Session|Checkpoint|Reopened|Reworded|Words kept .*) \("
+)
 _ENOUGH_FOR_L0 = 0.6
 _ABOUT = 0.55
 # A cheaper layer answers if it covers this share of what the best passage anywhere covers.
@@ -128,7 +130,7 @@ def cheapest_layer(
             match
             for match in ranking.matches[:_MOST_RIVALS]
             if match not in chosen
-            and match.is_direct
+            and is_answer(match)
             and match.row.kind != "heading"
             and match.score >= _AS_GOOD * chosen[0].score
             and layer_of(match.row) in layers

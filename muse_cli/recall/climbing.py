@@ -27,10 +27,12 @@ from muse_cli.recall.intents import (
     has_cue,
     read_intent,
     subject_kind,
+    whose_deed,
 )
 from muse_cli.recall.overruling import overruled_by
 from muse_cli.recall.query import Query, parse_query
 from muse_cli.recall.ranking import Match, Ranking
+from muse_cli.recall.relevance import rules_out
 from muse_cli.recall.retrieval import rank_passages
 from muse_cli.recall.successors import with_successors
 from muse_cli.recall.wordings import fuse
@@ -79,8 +81,8 @@ class Climb:
             return "L2", told
         deed = asks_what_a_role_did(self._query.text, self._intent.roles, self._today)
         if deed:
-            told = self._deeds(only_findings=deed == "found") or self._results()
-            return ("L2", told) if told else self._beyond_status_lines()
+            told = self._deeds(only_findings=deed == "found") or ([] if period else self._results())
+            return ("L2", told) if told else (None, []) if period else self._beyond_status_lines()
         if kind not in ABOUT_THE_PRESENT or (period and period.last < self._today):
             return self._by_words()
         subject = parse_query(self._intent.subject, self._today, keep_stop_words=False)
@@ -94,6 +96,8 @@ class Climb:
         if is_vague and (found := self._by_intent(whole)):
             return found
         layer, matches = self._by_words()
+        if kind == "blockers" and not any(_tells_of_a_block(one.row) for one in matches):
+            return None, []
         if not has_subject and not self._is_what_was_named(matches):
             return None, []
         # What the memory knows, but by no version of its own, is taken for the project itself.
@@ -131,6 +135,15 @@ class Climb:
     def _beyond_status_lines(self) -> tuple[str | None, list[Match]]:
         layer, matches = self._by_words()
         return (None, []) if layer == "L0" else (layer, matches)
+
+    def _issues_about(self, subject: Query) -> list[Match]:
+        issues = self._issues(self._intent.roles)
+        if not (issues and subject.concepts):
+            return issues
+        rows = [one.row for one in issues]
+        return [
+            one for one in about(self._rank(subject, [row.id for row in rows])) if one.row in rows
+        ]
 
     def _issues(self, roles: Sequence[str]) -> list[Match]:
         from muse_cli.work.agenda import agenda_of, ranked
@@ -172,11 +185,7 @@ class Climb:
     def _by_intent(self, subject: Query) -> tuple[str, list[Match]] | None:
         """Questions about the present, such as the version, name a field instead of its words."""
         kind = self._intent.kind
-        if (
-            kind == "blockers"
-            and not subject.concepts
-            and (issues := self._issues(self._intent.roles))
-        ):
+        if kind == "blockers" and (issues := self._issues_about(subject)):
             return "L1", issues
         if kind not in ("handoff", "directives", "work") and (lines := self._status_lines(subject)):
             self.passed_over = bool(subject.concepts)
@@ -196,6 +205,8 @@ class Climb:
         queries = [self._query, *(one for one in self._also if one.concepts)]
         rankings = [self._rank(query, self._own_ids) for query in queries]
         ranking, found = answering(rankings)
+        if role := whose_deed(self._query.text, self._intent.roles):
+            found = [one for one in found if one.row.layer != "L0" and one.row.role in (role, "")]
         self._rankings = [ranking, *(one for one in rankings if one is not ranking)]
         self.needles = [needle for one in rankings for needle in one.needles]
         found = with_reasons_first(found) if has_cue(self._query.text, "history") else found
@@ -329,6 +340,18 @@ class Climb:
 
 def _holds(row: Passage) -> bool:
     return not row.state and row.kind != "heading"
+
+
+def _tells_of_a_block(row: Passage) -> bool:
+    from muse_cli.memory.cues import tells_of_open_work
+
+    is_open = row.topic in ("issue", "next") or any(mark in row.text for mark in _MARKS)
+    return (
+        is_open
+        or has_cue(row.text, "blockers")
+        or tells_of_open_work(row.text)
+        or rules_out(row.text)
+    )
 
 
 def _whole(row: Passage) -> Match:

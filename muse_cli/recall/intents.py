@@ -134,6 +134,12 @@ def asks_what_a_role_did(question: str, roles: Sequence[str], today: date) -> st
     return deed if _asks_only_what_happened(parse_query(rest, today, keep_stop_words=False)) else ""
 
 
+def whose_deed(question: str, roles: Sequence[str]) -> str:
+    """The role of "what did qa find about the importer?"; else empty."""
+    text = _spaced(question)
+    return roles[0] if len(roles) == 1 and _without(text, _DEEDS["found"]) != text else ""
+
+
 def as_about_its_period(query: Query) -> Query:
     """ "What changed yesterday?" asks for that day, not for the word "changed"."""
     if query.period and query.period.is_relative and _asks_only_what_happened(query):

@@ -13,7 +13,11 @@ _PART_OF_NAME = 0.5
 _PREFIX = 0.6
 _LONE_CHARACTER = 0.4
 _LIGHT = 0.4
-_KINDS_OF_PASSAGE = {"decid": "decision", "reject": "rejected", "issu": "issue"}
+_KINDS_OF_PASSAGE = {
+    **dict.fromkeys(("decid", "реш", "решен", "决定", "決定", "決め"), "decision"),
+    **dict.fromkeys(("reject", "отклон", "否决", "却下"), "rejected"),
+    "issu": "issue",
+}
 _CHARACTER = 0.5  # two make a word
 
 
@@ -64,7 +68,15 @@ def parse_query(text: str, today: date, *, keep_stop_words: bool = True) -> Quer
     if keep_stop_words and not concepts and not period:
         concepts = _concepts(text, keep_all=True)
     distinct = list({(one.word, one.forms): one for one in concepts}.values())
-    return Query(text, distinct[:MOST_CONCEPTS], period)
+    return Query(text, list(map(_with_its_kind, distinct[:MOST_CONCEPTS])), period)
+
+
+def _with_its_kind(concept: Concept) -> Concept:
+    """The index marks a decision with the English word, in whatever language it is written."""
+    kind = Form(word_term(concept.topic)) if concept.topic else None
+    if kind is None or kind in concept.forms:
+        return concept
+    return concept._replace(forms=(*concept.forms, kind))
 
 
 def _concepts(text: str, keep_all: bool) -> list[Concept]:

@@ -159,3 +159,36 @@ def test_an_empty_section_or_the_projects_version_is_no_answer(project):
     project.write("memory/2026-03-04.md", "- We use Wix for the blog\n")
     assert answer(project, "what are the next steps?").layer is None
     assert answer(project, "what version of Wix do we use?").layer != "L0"
+
+
+@pytest.mark.parametrize(
+    ("label", "question"),
+    [
+        ("Отклонено:", "что мы отклонили?"),
+        ("## 否决", "我们否决了什么？"),
+        ("Decided against:", "what did we reject?"),
+    ],
+)
+def test_a_question_for_the_rejections_gets_the_list(project, label, question):
+    project.write("memory/2026-03-09.md", f"# Day\n\n{label}\n- Kafka\n")
+    assert "Kafka" in project.json("ask", question)["hits"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "what did qa do yesterday?",
+        "what did qa find about the login?",
+        "is anything blocking the login?",
+    ],
+)
+def test_words_in_common_are_no_answer(project, question):
+    project.muse("bye", "qa", "--done", "Checked the mails", MUSE_NOW="2026-02-01T10:00")
+    project.muse("bye", "build", "--done", "Added rate limiting to the login")
+    assert project.json("ask", question)["hits"] == []
+
+
+@pytest.mark.parametrize("title", ["Blockers", "Problems", "决策", "Решения"])
+def test_a_sections_lines_are_found_by_its_title_as_typed(project, title):
+    project.write("memory/2026-03-09.md", f"# Day\n\n## {title}\n- Kafka\n")
+    assert "- Kafka" in [one["text"] for one in project.json("search", title)["hits"]]
