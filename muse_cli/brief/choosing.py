@@ -44,6 +44,7 @@ _ROUTINE_REPEATS = 3
 _FEW_TERMS = 8
 _MOST_FILES = 60
 _MOST_STATEMENTS = 300
+_NUMBERED = lazy(r"\d\d[^/]*$")
 _VARYING = lazy(r"[\W\d_]+")
 
 
@@ -135,11 +136,9 @@ def _from_documents(catalog: Catalog, *, has_logs: bool) -> Iterator[_Weighed]:
     sources = [
         workspace.source(path) for path in workspace.foreign_paths if path in catalog.listing
     ]
-    if not has_logs:  # then undated notes are all the memory that there is
-        notes = (
-            one for one in map(workspace.source, catalog.listing) if one.kind == SourceKind.NOTE
-        )
-        sources += (one for one in notes if one.holds_items)
+    if not has_logs:  # then a name with a number may be a log's, with its date spelt otherwise
+        notes = (workspace.source(path) for path in catalog.listing if _NUMBERED.search(path))
+        sources += (one for one in notes if one.kind == SourceKind.NOTE and one.holds_items)
     documents = [one for one in sources if one.kind in _FILE_WEIGHTS]
     documents.sort(key=lambda source: -_FILE_WEIGHTS[source.kind])
     for source in documents[:_MOST_FILES]:

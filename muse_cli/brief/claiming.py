@@ -20,7 +20,7 @@ def phases_of(plan: Plan) -> list[list[Lane]]:
     in_handoff = set(material.handoff_steps)
     items = [(item, plan.unit_of(item, unit)) for item, unit in plan.items]
     next_steps = [unit for item, unit in items if item.id in in_handoff or item.kind == "issue"]
-    listed = [unit for item, unit in items if not item.in_role_file]
+    listed = [unit for item, unit in items if item.path != material.role_file.path]
     pressing = [*must_see["status line"], *must_see["P0 item"], *must_see["directive"]]
     others = [unit for _, unit in plan.status_lines]
     bodies = [units.body for units in plan.directives]

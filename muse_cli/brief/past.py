@@ -67,7 +67,13 @@ def _read_past(catalog: Catalog, role: str, branch: str, today: str, merged: Seq
         entry.branch: entry
         for entry in sorted(elsewhere, key=lambda one: (one.kind == "written", one.order))
     }
-    captured = [entry for entry in here if entry.kind == "captured"][:_RECENT_CAPTURES]
+    digests = [entry for entry in here if entry.kind == "captured"]
+    captured = digests[:_RECENT_CAPTURES]
+    if handoff:  # a session that ran beside the last one is in no handoff either, so it is named
+        that_day = catalog.logs.entries(
+            role=role, kind="captured", since=handoff.date, limit=_MOST_NAMED_NOTES
+        )
+        digests += [one for one in that_day if one.order < handoff.order]
     # The latest, and the fullest before it: a few quick questions do not bury a day's work.
     captured[1:] = sorted(captured[1:], key=lambda one: -one.substance)[:1]
     unsaid = takewhile(lambda entry: entry.kind != "written", here)
@@ -81,7 +87,9 @@ def _read_past(catalog: Catalog, role: str, branch: str, today: str, merged: Seq
         list(map(reader.extract, _beside(catalog, handoff, on_this_branch))) if handoff else [],
         list(map(reader.extract, notes[:_MOST_NOTES])),
         list(map(reader.extract, captured)),
-        notes[_MOST_NOTES:_MOST_NAMED_NOTES],
+        [*notes[_MOST_NOTES:], *(one for one in digests if one not in captured)][
+            :_MOST_NAMED_NOTES
+        ],
         list(newest_elsewhere.values()),
         checkpoints[:3],
         _other_roles(catalog, role, today),

@@ -9,6 +9,7 @@ from muse_cli.brief.material import Extract, Material, Reading
 from muse_cli.brief.model import Alert
 from muse_cli.brief.past import age_of
 from muse_cli.brief.readings import ReadingUnits
+from muse_cli.brief.start import is_alarm
 from muse_cli.brief.wording import (
     alert_line,
     answer_line,
@@ -21,7 +22,7 @@ from muse_cli.brief.wording import (
 from muse_cli.memory import pieces as grades
 from muse_cli.memory.directive_states import Assignment
 from muse_cli.memory.item_states import Item
-from muse_cli.memory.l0 import StatusLine
+from muse_cli.memory.l0 import NO_BLOCKERS, StatusLine
 from muse_cli.memory.pieces import Piece
 from muse_cli.memory.statements import Statement
 from muse_cli.text.patterns import lazy
@@ -170,7 +171,7 @@ class Plan:
         pieces = []
         for piece in source.pieces:
             item = self._by_id.get(material.item_ids.get((source.path, piece.item_line), ""))
-            if tag := item_tag(item) if item else stated.get(piece.line):
+            if tag := item_tag(item, piece.text) if item else stated.get(piece.line):
                 words = piece.text.rstrip("\n")
                 text = words + tag + piece.text[len(words) :]
                 piece = piece._replace(text=text, tokens=piece.tokens + token_weight(tag))
@@ -201,10 +202,11 @@ class Plan:
         )
 
     def _status_unit(self, line: StatusLine) -> Unit:
-        return self._line(
-            f"{line.role}: {line.text or '(no L0 line)'}",
-            200 + 200 * (line.role == self.material.role),
-        )
+        is_own, words = line.role == self.material.role, line.text or "(no L0 line)"
+        alarm = next(filter(is_alarm, self.material.items), None)
+        if alarm and is_own and words.endswith(NO_BLOCKERS):
+            words += f" of its own, but see the P0 issue [{alarm.id}]"
+        return self._line(f"{line.role}: {words}", 400 if is_own else 200)
 
     def _item_unit(self, item: Item) -> Unit:
         role, today, words = self.material.role, self.material.today, item_words(item)

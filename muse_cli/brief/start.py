@@ -31,7 +31,7 @@ def start_here(
     ]
     if not pressing:
         return _nothing_to_start(material)
-    alarms = [one for one in shown if _is_alarm(one)]
+    alarms = [one for one in shown if is_alarm(one)]
     if alarms:  # they may well forbid the other steps
         steps = [_step(one, material.role) for one in alarms]
         if all(one.role == material.role for one in alarms):  # a directive may answer them
@@ -40,7 +40,7 @@ def start_here(
     return _numbered("Start here:", pressing, limits)
 
 
-def _is_alarm(item: Item) -> bool:
+def is_alarm(item: Item) -> bool:
     """It holds while it waits, too."""
     is_issue = item.kind == Kind.ISSUE and item.footing == Footing.KEPT
     return is_issue and item.priority == 0 and not item.is_doubtful

@@ -6,6 +6,7 @@ from muse_cli.memory.headings import plain_subject
 from muse_cli.memory.item_states import Item
 from muse_cli.memory.kinds import Footing
 from muse_cli.memory.statements import Statement
+from muse_cli.memory.waits import split_wait
 from muse_cli.work.outline import item_remarks
 
 
@@ -29,8 +30,10 @@ def subject_line(subject: str, day: str, today: str) -> str:
     return f"{subject} ({short_date(day, today)}):\n" if day else f"{subject}:\n"
 
 
-def item_tag(item: Item) -> str:
+def item_tag(item: Item, line: str) -> str:
     """For the end of its own line, in a file that the brief shows."""
+    if item.is_waiting and not (item.parent or any(split_wait(line)[1])):
+        return f" [{item.id}] ({item.wait.words})"
     over = " (that wait is over)" if any(item.wait) and not item.is_waiting else ""
     return f" [{item.id}]{over}" + (" (maybe done)" if item.maybe_done else "")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from muse_cli.capture.story import Story
-from muse_cli.markdown.fences import split_fences
+from muse_cli.markdown.fences import Run, split_fences
 from muse_cli.memory.entry_format import Section, code_span
 from muse_cli.memory.escaping import list_text
 from muse_cli.store.homes import user_home
@@ -24,8 +24,8 @@ _TITLES = ("Goal", "The user then said", "The agent reported", "Left open")
 
 _HOME = lazy(
     r"(?i:[a-z]:\\+users\\+)[^\\\n'\"`]{1,40}(?=\\)"
-    r"|(?:(?i:[a-z]:[/\\]+users)|[/\\]+Users|(?<![\w.])(?:/var|/usr)?/+home)[/\\]+[^\s/\\'\"`]+"
-    r"|-(?:Users|home)-\w+|(?<![\w.])/root(?=/)"
+    r"|(?:(?i:[a-z]:[/\\]+users)|[/\\]+Users|(?<![A-Za-z0-9_.])(?:/var|/usr)?/+home)[/\\]+[^\s/\\'\"`]+"
+    r"|-(?:Users|home)-\w+|(?<![A-Za-z0-9_.])/root(?=/)"
 )
 # It only lets the agent go on, or thanks it.
 _ASSENT = lazy(
@@ -54,15 +54,22 @@ def digest_sections(story: Story, room: int) -> list[Section]:
     goal = [_bullet(prompts[first], _GOAL)]
     room -= sum(len(f"\n### {title}\n") for title in _TITLES) + _size(goal)
     todos = _fitting((_bullet(plain(one), _TODO) for one in story.todos), _TODOS)
-    later = (
-        _bullet(one, _PROMPT) for one in reversed(prompts[first + 1 :]) if _says_something(one)
-    )
-    said = _fitting(later, min(_PROMPTS, room - _size(todos) - _LAST_REPLY // 2))
+    later = [one for one in reversed(prompts[first + 1 :]) if _says_something(one)]
+    share = min(_PROMPTS, room - _size(todos) - _LAST_REPLY // 2)
+    most = _longest_that_fits(later, share)
+    said = _fitting((_bullet(one, most) for one in later), share)
     room -= _size(todos) + _size(said)
     reported = _reported(list(filter(None, map(plain, reversed(story.replies)))), room)
     files = _edited([plain(path) for path in story.files], min(room - _size(reported), 3 * _FILES))
     parts = (goal, said[::-1], reported[::-1] + files, todos)
     return list(zip(_TITLES, parts, strict=True))
+
+
+def _longest_that_fits(prompts: list[str], room: int) -> int:
+    """No prompt is cut while there is room, as a correction often comes last."""
+    lengths = range(room, _PROMPT, -_PROMPT // 5)
+    fitting = (most for most in lengths if _size([_bullet(one, most) for one in prompts]) <= room)
+    return next(fitting, _PROMPT) if len(prompts) * _FEWEST < room else _PROMPT
 
 
 def _reported(newest_first: list[str], room: int) -> list[str]:
@@ -91,9 +98,15 @@ def _plain(text: str, folder: str) -> str:
     for place, short in ((f"{folder}/", ""), (f"{folder}\\", ""), (str(user_home()), "~")):
         text = text.replace(place, short) if len(place) > 3 else text
     runs = split_fences(split_lines(_HOME.sub("~", text)))
-    lines = [line for run in runs if run.language is None for line in run.lines]
+    lines = [
+        line for run in runs if run.language is None or _is_one_command(run) for line in run.lines
+    ]
     prose = [line for line in lines if len(lines) == 1 or not _OUTPUT.match(line)]
     return mask_secrets(" ".join(" ".join(_MARKS.sub("", line) for line in prose).split()))[0]
+
+
+def _is_one_command(code: Run) -> bool:
+    return len(code.lines) == 1 and len(code.lines[0]) < _TODO
 
 
 def _says_something(text: str) -> bool:

@@ -20,12 +20,12 @@ _NOT_TYPED = (
     *("[Request interrupted", "Operation stopped by hook", "Stop hook feedback", "Caveat: The"),
     *("This session is being continued", "This session has changed the project", "# AGENTS.md"),
     *("Recalled from this project's files", "From this project's notes", "Base directory for"),
+    *("System: Please continue", "I ran the following shell command:"),
 )
 _WRAPPER = lazy(r"</?(?:user_query|command-args|bash-input)>")
-_BYE = lazy(
-    r"(?m)(?:^|[;&|(] ?|-l?c [\"']?)(?:\w+=\S* |uv run |\S*/)*muse(?:-memory)?(?: -C \S+)? bye\s+"
-    r"(?!.*--(?:dry-run|help))\S*\s*-"
-)
+_MUSE = r"(?m)(?:^|[;&|(] ?|-l?c [\"']?)(?:\w+=\S* |uv run |\S*/)*muse(?:-memory)?(?: -C \S+)? "
+_BYE = lazy(_MUSE + r"bye\s+(?!.*--(?:dry-run|help))\S*\s*-")
+_UNDO = lazy(_MUSE + r"undo\b(?!.*--(?:dry-run|help))")
 
 
 class Kind(StrEnum):
@@ -37,6 +37,7 @@ class Kind(StrEnum):
     EDIT = "edit"  # a file's path
     TODOS = "todos"  # all that is open, one a line
     BYE = "bye"  # the agent wrote a handoff
+    UNDO = "undo"  # and took back a command of muse, most likely that one
     ROLLBACK = "rollback"  # the user took back a turn
     SUBAGENT = "subagent"  # the whole transcript is one's
 
@@ -89,6 +90,8 @@ def tool_call(name: Any, arguments: Any) -> Iterator[Event]:
     command = " ".join(map(str, command)) if isinstance(command, list) else command
     if name.endswith("muse_bye") or (isinstance(command, str) and _BYE.search(command[:2000])):
         yield Event(Kind.BYE)
+    elif name.endswith("muse_undo") or (isinstance(command, str) and _UNDO.search(command[:2000])):
+        yield Event(Kind.UNDO)
     elif isinstance(todos := at(arguments, "todos") or at(arguments, "plan"), list):
         yield open_todos(todos)
     elif any(verb in name for verb in ("write", "edit", "replace", "create")):

@@ -9,7 +9,6 @@ from muse_cli.capture.story import Story
 from muse_cli.errors import MuseError
 from muse_cli.memory.entries import Entry
 from muse_cli.memory.entry_format import Marker, append_entry, entry_lines
-from muse_cli.memory.layouts.native import CAPTURED
 from muse_cli.store.drafts import Draft
 from muse_cli.store.forgotten import forgotten_sessions, keep_out_of_git
 from muse_cli.store.sources import list_sources
@@ -20,7 +19,7 @@ from muse_cli.text.words import short_id
 from muse_cli.work.writing import day_logs
 
 _NOT_IN_IDS = lazy(r"[^A-Za-z0-9_-]")
-_FRAME_BYTES = 80  # of the log's title, the heading and the marker, without a role or an id
+_FRAME_BYTES = 93  # of the log's title, the heading and the marker, without a role or an id
 _MARK = lazy(r"<!-- muse:captured (\S+?)#")
 
 
@@ -29,6 +28,7 @@ class Digest(NamedTuple):
     session_id: str
     ended: datetime
     lines: list[str]
+    origin: str
     path: str = ""
 
     @property
@@ -50,8 +50,14 @@ def make_digest(host: str, session_id: str, story: Story, role: str, ended: date
     room = MOST_BYTES - _FRAME_BYTES - len(f"{role}{host}{session_id}".encode())
     sections = digest_sections(story, room)
     body = [line for _, lines in sections for line in lines]
-    marker = Marker("captured", f"{host}:{session_id}#{short_id(*body)}")
-    return Digest(host, session_id, ended, entry_lines(role, "Captured", ended, marker, sections))
+    marker = Marker("captured", f"{host}:{session_id}#{story.origin}#{short_id(*body)}")
+    return Digest(
+        host,
+        session_id,
+        ended,
+        entry_lines(role, "Captured", ended, marker, sections),
+        story.origin,
+    )
 
 
 class Shelf:
@@ -59,7 +65,7 @@ class Shelf:
 
     def __init__(self, workspace: Workspace, draft: Draft) -> None:
         self._workspace, self._draft = workspace, draft
-        self._forgotten = forgotten_sessions(draft)
+        self._forgotten = forgotten_sessions(workspace, draft)
         self._paths: dict[str, str] = {}
 
     def look_everywhere(self) -> None:
@@ -71,10 +77,10 @@ class Shelf:
     def put(self, digest: Digest) -> Digest | None:
         """None if it was forgotten."""
         workspace, draft = self._workspace, self._draft
-        if digest.name in self._forgotten:
+        if self._forgotten & {digest.name, digest.origin}:
             return None
         day, ending = digest.ended.date().isoformat(), f"-{digest.host}-{short_id(digest.name)}.md"
-        private = workspace.locate(CAPTURED).glob(f"*{ending}")
+        private = workspace.locate(workspace.captured_folder).glob(f"*{ending}")
         is_shared = workspace.config.capture == "shared"
         days = [
             f"{digest.ended - timedelta(age):%Y-%m-%d}" for age in (range(7) if is_shared else ())
@@ -84,7 +90,11 @@ class Shelf:
             *(day_logs(workspace, one)[0] for one in days),
         ):
             self._look_in(path)
-        path = day_logs(workspace, day)[0] if is_shared else f"{CAPTURED}/{day}{ending}"
+        path = (
+            day_logs(workspace, day)[0]
+            if is_shared
+            else f"{workspace.captured_folder}/{day}{ending}"
+        )
         if old_path := self._paths.get(digest.name):
             file = draft.memory_file(old_path)
             old = next(
@@ -94,7 +104,7 @@ class Shelf:
                 return digest._replace(path=old_path)
             self._take_out(old)
         if not is_shared:
-            keep_out_of_git(draft)
+            keep_out_of_git(workspace, draft)
         text = append_entry(draft.read(path), day, digest.lines)
         draft.write(path, text, mode=None if is_shared else 0o600)
         self._paths[digest.name] = path
@@ -108,7 +118,10 @@ class Shelf:
 
     def _take_out(self, old: Entry) -> None:
         text = splice(self._draft.read(old.path), [Splice(max(old.line - 2, 0), old.end_line, [])])
-        if old.path.startswith(CAPTURED) and not text.partition("\n")[2].strip():
+        if (
+            old.path.startswith(self._workspace.captured_folder)
+            and not text.partition("\n")[2].strip()
+        ):
             self._draft.delete(old.path)
         else:
             self._draft.write(old.path, text)

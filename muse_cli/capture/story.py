@@ -4,8 +4,10 @@ from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
 from muse_cli.capture.events import Event, Kind
+from muse_cli.text.words import short_id
 
 _KEPT_CHARACTERS = 6000
 _OPENING_PROMPTS = 5
@@ -15,10 +17,11 @@ _REAL_REPLY = 200  # characters; a shorter last word is a remark, and the one be
 
 
 class Story:
-    """Since the session's last handoff, if it wrote one."""
+    """Since the session's last handoff, if it wrote one. A fork has its parent's `origin`."""
 
     def __init__(self, events: Iterable[Event]) -> None:
-        self.session = self.folder = self._time = ""
+        self.session = self.folder = self._time = self.origin = ""
+        self._before_bye: dict[str, Any] = {}
         self.is_subagent = self.said_bye = False
         self._begin()
         for event in events:
@@ -58,6 +61,8 @@ class Story:
             case Kind.TIME:
                 self._time = text
             case Kind.PROMPT:
+                if self._time and not self.origin:
+                    self.origin = short_id(self._time, text) + short_id(text[::-1], self._time)
                 is_early = len(self._first_prompts) < _OPENING_PROMPTS
                 (self._first_prompts if is_early else self._later_prompts).append(text)
                 self._is_new_turn = True
@@ -73,8 +78,13 @@ class Story:
             case Kind.TODOS:
                 self.todos = text.splitlines()
             case Kind.BYE:
+                self._before_bye = dict(vars(self), _before_bye={})
                 self.said_bye = True
                 self._begin()
+            case Kind.UNDO if self._before_bye:
+                later = self.prompts
+                vars(self).update(self._before_bye, _time=self._time)
+                self._later_prompts += later
             case Kind.ROLLBACK if self._first_prompts:
                 (self._later_prompts or self._first_prompts).pop()
                 if self.replies and not self._is_new_turn:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -24,6 +25,7 @@ READERS: dict[str, Reader] = {
 
 _MOST_LINE_BYTES = 2 << 20  # a longer record is a tool's output or a picture
 _MOST_DOCUMENT_BYTES = 8 << 20
+_PICTURE = re.compile(rb'(?<=[",])[A-Za-z0-9+/]{1000,}+')
 _TELLING_RECORDS = 200
 
 
@@ -64,12 +66,21 @@ def _records(path: Path, most_bytes: int | None) -> Iterator[Record]:
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
-    is_rest = False
+    """A record that is too long is skipped, unless it is short enough without its pictures."""
     while line := stream.readline(_MOST_LINE_BYTES):
-        is_cut = len(line) == _MOST_LINE_BYTES and not line.endswith(b"\n")
-        if not (is_cut or is_rest):
+        part, has_picture = line, len(line) == _MOST_LINE_BYTES and b"base64" in line
+        is_whole = has_picture or not _is_cut(line)
+        while _is_cut(part):
+            line = _PICTURE.sub(b"", line) if is_whole else b""
+            part = stream.readline(_MOST_LINE_BYTES)
+            is_whole = is_whole and len(line) < _MOST_LINE_BYTES // 2
+            line += part
+        if is_whole:
             yield line
-        is_rest = is_cut
+
+
+def _is_cut(part: bytes) -> bool:
+    return len(part) == _MOST_LINE_BYTES and not part.endswith(b"\n")
 
 
 def _objects(data: bytes) -> Iterator[Record]:

@@ -72,7 +72,7 @@ def bye(
                 closed = closed._replace(
                     commit=commit_session(workspace, git, role, title_of(handoff))
                 )
-            forget_written(workspace)
+                forget_written(workspace)
         finally:
             sessions.close_session(
                 workspace, git, role, host_id, now, has_handoff=handoff.is_written

@@ -216,7 +216,9 @@ def _check_staged(
             found = _judge_blob(git, path, blobs[path])
         else:
             found = _judge_disk(workspace, path, git.latest_tag)
-        if role != current and path not in changed:
+        # A team's branch leaves the line alone, and it catches up after the merge.
+        may_lag = found and workspace.config.branch_logs and not git.is_on_default_branch
+        if (role != current or may_lag) and path not in changed:
             found = [finding._replace(level="warning") for finding in found]
         findings += found
         if any(one.fix and (strict or one.level == "error") for one in found):

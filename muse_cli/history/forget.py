@@ -44,11 +44,12 @@ def forget(workspace: Workspace, names: Sequence[str], *, dry_run: bool = False)
     def plan(draft: Draft) -> Forgotten:
         with Catalog(workspace) as catalog:
             targets = sorted({one for name in names for one in targets_of(catalog, draft, name)})
+            states = _states_set_by(catalog, targets)
         words = [text for one in targets for text in one.words]
-        note_forgotten(draft, [one.session for one in targets if one.session])
+        note_forgotten(workspace, draft, [one.session for one in targets if one.session])
         for path in dict.fromkeys(one.path for one in targets):
             _remove(workspace, draft, path, [one for one in targets if one.path == path])
-        return Forgotten(targets, _clear_echoes(workspace, draft, words))
+        return Forgotten(targets, states + _clear_echoes(workspace, draft, words))
 
     forgotten, changes = edit(workspace, plan, dry_run=dry_run, purges=True)
     git = Git(workspace)
@@ -57,6 +58,17 @@ def forget(workspace: Workspace, names: Sequence[str], *, dry_run: bool = False)
     )
     in_git = any(git.ever_held(text[:200]) for text in longest[:_MOST_SEARCHED] if "\0" not in text)
     return forgotten._replace(in_git=in_git, changes=changes)
+
+
+def _states_set_by(catalog: Catalog, targets: list[Target]) -> list[str]:
+    """The places in role files that hold what a forgotten handoff gave as the state."""
+    places = []
+    for role, path in catalog.workspace.roles.items():
+        state = path in catalog.summaries and catalog.summaries[path].state
+        for entry in catalog.logs.entries(author=role, sets_state=True, limit=1):
+            if state and any((one.path, one.line) == (entry.path, entry.line) for one in targets):
+                places.append(f"{path}:{state.line}-{state.end_line}")
+    return places
 
 
 def _remove(workspace: Workspace, draft: Draft, path: str, targets: list[Target]) -> None:
@@ -130,7 +142,7 @@ def forgotten_text(forgotten: Forgotten) -> str:
     ]
     lines.append("muse's index and undo history are cleared, so this cannot be taken back.")
     if forgotten.also_in:
-        lines.append(f"The same words still stand at: {', '.join(forgotten.also_in[:10])}")
+        lines.append(f"Some of its words still stand at: {', '.join(forgotten.also_in[:10])}")
     if forgotten.in_git:
         lines.append("git's history still has it. If it is a secret, rotate it.")
     return "\n".join(lines)

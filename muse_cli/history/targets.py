@@ -121,5 +121,5 @@ def _target(file: MemoryFile, line: int, end_line: int) -> Target:
     digests = (
         one for one in file.entries if one.kind == "captured" and line <= one.line <= end_line
     )
-    session = " ".join(one.mark.partition("#")[0] for one in digests)
+    session = " ".join(name for one in digests for name in one.mark.split("#")[:-1])
     return Target(file.source.path, line, end_line, tuple(filter(None, words)), session)

@@ -9,7 +9,7 @@ from muse_cli.store.drafts import Change, Draft, edit
 from muse_cli.store.local import remove_local
 from muse_cli.store.reading import decode
 from muse_cli.store.sessions import restore_session
-from muse_cli.store.undo_steps import Step, Versions, load_step, step_names
+from muse_cli.store.undo_steps import Step, Versions, checked_out, load_step, step_names
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import lines_with_ends
 
@@ -31,6 +31,10 @@ class Undone(NamedTuple):
 def undo(workspace: Workspace, *, dry_run: bool = False) -> Undone:
     def plan(draft: Draft) -> Undone:
         step = _last_step(workspace)
+        is_absent = all(_present(draft, file) == file.old for file in step.files)
+        if is_absent and step.branch not in ("", checked_out(workspace)):
+            cause = f"`{step.command}` was run on the branch {step.branch}, and left nothing here"
+            raise MuseError("other-branch", cause, "Nothing was changed. Switch to that branch.")
         # The last written goes back first, so that moved text is always in one of its places.
         kept = [file.path for file in reversed(step.files) if _take_back(draft, file, step)]
         return Undone(step, kept)
@@ -59,11 +63,15 @@ def _last_step(workspace: Workspace) -> Step:
     raise MuseError("nothing-to-undo", "there is no command to take back", "Nothing was changed.")
 
 
-def _take_back(draft: Draft, file: Versions, step: Step) -> bool:
-    """True if the file has been edited since, and that edit stays."""
+def _present(draft: Draft, file: Versions) -> bytes | None:
     if not file.is_memory:
         draft.adopt(file.path)
-    present = draft.read_bytes(file.path)
+    return draft.read_bytes(file.path)
+
+
+def _take_back(draft: Draft, file: Versions, step: Step) -> bool:
+    """True if the file has been edited since, and that edit stays."""
+    present = _present(draft, file)
     if present in (file.new, file.old):
         draft.restore(file.path, file.old, file.mode)
         return False

@@ -90,7 +90,8 @@ def lost_check(workspace: Workspace) -> Iterator[Finding]:
         ):
             places = _hook_places(workspace)
             running = places if places[1].name == "pre-commit" else places[:1]
-            if not any("l0 check" in _text_of(place) for place in running):
+            is_skipped = places[0].exists() and not os.access(places[0], os.X_OK)
+            if is_skipped or not any("l0 check" in _text_of(place) for place in running):
                 message = "git's pre-commit hook no longer runs muse's check"
                 yield Finding(
                     "hook-lost",

@@ -3,24 +3,25 @@
 from collections.abc import Sequence
 
 from muse_cli.markdown.document import append_lines
-from muse_cli.memory.layouts.native import CAPTURED
 from muse_cli.store.drafts import Draft
+from muse_cli.store.workspace import Workspace
 
-_LIST = f"{CAPTURED}/.forgotten.md"
-_IGNORE = f"{CAPTURED}/.gitignore"
-
-
-def keep_out_of_git(draft: Draft) -> None:
-    draft.adopt(_IGNORE)
-    if not draft.exists(_IGNORE):
-        draft.write(_IGNORE, "*\n")
+_LIST = ".forgotten.md"
 
 
-def note_forgotten(draft: Draft, sessions: Sequence[str]) -> None:
+def keep_out_of_git(workspace: Workspace, draft: Draft) -> None:
+    path = f"{workspace.captured_folder}/.gitignore"
+    draft.adopt(path)
+    if not draft.exists(path):
+        draft.write(path, "*\n")
+
+
+def note_forgotten(workspace: Workspace, draft: Draft, sessions: Sequence[str]) -> None:
     if sessions:
-        keep_out_of_git(draft)
-        draft.write(_LIST, append_lines(draft.read(_LIST), " ".join(sessions).split(), gap=False))
+        keep_out_of_git(workspace, draft)
+        path = f"{workspace.captured_folder}/{_LIST}"
+        draft.write(path, append_lines(draft.read(path), " ".join(sessions).split(), gap=False))
 
 
-def forgotten_sessions(draft: Draft) -> set[str]:
-    return set(draft.read(_LIST).split())
+def forgotten_sessions(workspace: Workspace, draft: Draft) -> set[str]:
+    return set(draft.read(f"{workspace.captured_folder}/{_LIST}").split())

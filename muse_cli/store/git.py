@@ -4,7 +4,7 @@ import, and `repository.py` uses it for the rest. With no git, every answer is e
 
 import os
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from muse_cli.store.roots import git_folders
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import printable
-from muse_cli.text.versions import Tag, is_dated, latest_tag, version_tags
+from muse_cli.text.versions import Tag, Version, date_test, latest_tag, version_tags
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -25,6 +25,8 @@ MAX_COMMITS = 200
 
 # Set inside a git hook, where they would point every query at that hook's repository.
 HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+# A partial clone would fetch what it lacks. Old versions of git know only the second.
+NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _SETTINGS = (
     *("-c", "core.fsmonitor=false"),
     *("-c", "log.showSignature=false"),
@@ -85,8 +87,9 @@ class Git:
     def latest_tag(self) -> Tag | None:
         """Where some tags are dates and others are not, of the kind that the L0 lines use."""
         tags = version_tags(self.tag_names, prefixed=bool(self._workspace.config.tag_pattern))
+        is_dated = date_test(tags)
         if len({is_dated(tag.version) for tag in tags}) > 1:
-            wants_dates = self._l0_uses_dates()
+            wants_dates = self._l0_uses_dates(is_dated)
             tags = [tag for tag in tags if is_dated(tag.version) == wants_dates]
         return latest_tag(tags)
 
@@ -94,7 +97,7 @@ class Git:
     def tag_names(self) -> list[str]:
         return self._lines(*self._tag_query)
 
-    def _l0_uses_dates(self) -> bool:
+    def _l0_uses_dates(self, is_dated: Callable[[Version], bool]) -> bool:
         from muse_cli.memory.l0 import read_l0
 
         votes = []
@@ -241,7 +244,9 @@ class Git:
     @cached_property
     def is_on_default_branch(self) -> bool:
         known = self._lines("symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD")
-        usual = [known[0].partition("/")[2]] if known else ["main", "master", "trunk"]
+        usual = {known[0].partition("/")[2]} if known else {"main", "master", "trunk"}
+        if not known and self.branch in ("develop", "dev") and not usual & self.branches():
+            return True
         return self.branch in usual or not self._workspace.checkout
 
     @cached_property
@@ -357,8 +362,7 @@ class Git:
         # Windows would otherwise run a git.exe that came with the clone.
         os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
         environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
-        # A partial clone would fetch what it lacks. Old versions of git know only the second.
-        environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+        environment |= NO_FETCHING
         for name in HOOK_VARIABLES:
             if not (staged and name == "GIT_INDEX_FILE"):
                 environment.pop(name, None)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from muse_cli.errors import MuseError
-from muse_cli.store.git import HOOK_VARIABLES
+from muse_cli.store.git import HOOK_VARIABLES, NO_FETCHING
 from muse_cli.store.locks import locked
 from muse_cli.store.roots import find_checkout, git_folders
 from muse_cli.store.workspace import Workspace
@@ -124,7 +124,7 @@ def set_setting(checkout: Path, name: str, value: str | None, *, dry_run: bool =
 def paths_ever_tracked(checkout: Path, candidates: Sequence[str]) -> set[str]:
     """Those of `candidates` that some commit behind HEAD has had."""
     with repository_at(checkout, "read the history") as git:
-        git.update_environment(GIT_LITERAL_PATHSPECS="1")
+        git.update_environment(GIT_LITERAL_PATHSPECS="1", **NO_FETCHING)
         seen: set[str] = set()
         for start in range(0, len(candidates), 200):
             batch = candidates[start : start + 200]

@@ -9,7 +9,6 @@ from muse_cli.errors import MuseError
 from muse_cli.memory.layouts.file_names import is_put_away
 from muse_cli.memory.layouts.native import (
     BRANCH_LESSONS,
-    CAPTURED,
     CONSTITUTION,
     LESSONS,
     ROLE_ARCHIVE,
@@ -33,7 +32,7 @@ def list_sources(workspace: Workspace, *, everything: bool = False) -> Listing:
     _walk(workspace, listing, workspace.memory_dir, everything, set())
     if workspace.config.memory_dir and not os.path.lexists(workspace.memory_dir):
         _name_likely_folder(workspace)
-    _walk(workspace, listing, workspace.locate(CAPTURED), everything, set())
+    _walk(workspace, listing, workspace.locate(workspace.captured_folder), everything, set())
     for path in (*workspace.foreign_paths, *changed_archives(workspace)):
         if path not in listing:
             _add(workspace, listing, path)

@@ -11,6 +11,7 @@ from muse_cli.errors import MuseError
 from muse_cli.store import clock
 from muse_cli.store.caller import caller_id, command_words
 from muse_cli.store.local import local_names, local_path, local_stamp, remove_local, replace_quickly
+from muse_cli.store.roots import git_folders
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.safe import one_line, shell_word, shorten
 from muse_cli.text.secrets import mask_secrets
@@ -37,6 +38,7 @@ class Step(NamedTuple):
     files: list[Versions]
     is_final: bool  # it cannot be taken back
     closed: Any  # of a `bye`: the role, the host's id, and the session as it was
+    branch: str = ""
 
 
 def record(
@@ -55,7 +57,9 @@ def record(
         command, files = " ".join(command.split()[:2]), []
     packed = [one._replace(old=_pack(one.old), new=_pack(one.new)) for one in files]
     time = f"{clock.now():%Y-%m-%d %H:%M}"
-    data = json.dumps([command, time, caller_id(), packed, is_final, closed]).encode()
+    data = json.dumps(
+        [command, time, caller_id(), packed, is_final, closed, checked_out(workspace)]
+    ).encode()
     name = f"{_own_prefix(workspace)}{number:09}"
     with suppress(OSError):
         if path := local_path(workspace, name):
@@ -64,6 +68,15 @@ def record(
     for old in names:
         remove_local(workspace, old)
     return name
+
+
+def checked_out(workspace: Workspace) -> str:
+    """The branch, as git's own file names it: asking git would slow every writing command."""
+    with suppress(OSError, ValueError):
+        if workspace.checkout:
+            head = (git_folders(workspace.checkout)[0] / "HEAD").read_text("utf-8")
+            return mask_secrets(head.partition("refs/heads/")[2].strip())[0]
+    return ""
 
 
 def step_names(workspace: Workspace) -> list[str]:

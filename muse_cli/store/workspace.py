@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
-from muse_cli.memory.layouts.native import NativeLayout
+from muse_cli.memory.layouts.native import CAPTURED, NativeLayout
 from muse_cli.memory.source import Source, SourceKind
 from muse_cli.store import trust
 from muse_cli.store.config import CONFIG_FILE, PATHS_FILE, Config, parse_config, parse_paths
@@ -76,6 +76,12 @@ class Workspace:
         if self._main and self.checkout and self.root.is_relative_to(self.checkout):
             return self._main / self.root.relative_to(self.checkout)
         return self.root
+
+    @cached_property
+    def captured_folder(self) -> str:
+        """In the main checkout: removing a worktree deletes all that git ignores in it."""
+        is_shared = self.main_root != self.root and (self.main_root / ".muse").is_dir()
+        return self.relative(self.main_root / CAPTURED) if is_shared else CAPTURED
 
     def reopened(self) -> "Workspace":
         """A new view, after roles or settings have changed. Its notices go to the same list."""
@@ -198,7 +204,9 @@ class Workspace:
     @cached_property
     def _layout(self) -> NativeLayout:
         strategy = self.relative(self.strategy_path) if self.strategy_path else None
-        return NativeLayout(self.roles, self.relative(self.memory_dir), strategy)
+        return NativeLayout(
+            self.roles, self.relative(self.memory_dir), strategy, self.captured_folder
+        )
 
     @cached_property
     def _allowed(self) -> list[Path]:

@@ -1,4 +1,4 @@
-"""The memory files that muse has changed since the caller's last `bye`, for `--commit`."""
+"""The memory files that muse has changed since the caller's last `bye --commit`."""
 
 from collections.abc import Iterable
 

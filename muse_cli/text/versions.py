@@ -1,7 +1,7 @@
 """Versions in tags and L0 lines."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ _VERSION = (
 _AT_START = lazy(_VERSION, re.ASCII)
 _AT_END = lazy(rf"(?<![0-9A-Za-z.]){_VERSION}$", re.ASCII)
 _PREFIX = lazy(r"[A-Za-z@][\w./@-]{0,60}?(?:[/@]|[-_](?=v\d))(?=v?\d+\.\d)", re.ASCII)
+_SHORT_DATE = lazy(r"[vV]?[2-9]\d\.0[1-9](?!\d)")
 _SEMVER_ONLY = -2
 _STAGE_PART = lazy(r"\d{1,18}|[a-z]+")
 
@@ -58,8 +59,10 @@ def latest_tag(tags: Iterable[Tag]) -> Tag | None:
     return max(tags, key=lambda tag: (tag.version.order, len(tag.name), tag.name), default=None)
 
 
-def is_dated(version: Version) -> bool:
-    return bool(version.order[0][:1] >= (1900,))
+def date_test(tags: Iterable[Tag]) -> Callable[[Version], bool]:
+    """Tells a date from a version. A year has two digits only if a month such as 03 shows so."""
+    first_year = 20 if any(_SHORT_DATE.match(tag.version.text) for tag in tags) else 1900
+    return lambda version: bool(version.order[0][:1] >= (first_year,))
 
 
 @cache

@@ -20,7 +20,7 @@ from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.text.lines import split_lines
 from muse_cli.work.aside import is_at_risk
-from muse_cli.work.closing import edit_copies
+from muse_cli.work.closing import edit_copies, reopen_in_role_files
 from muse_cli.work.lagging import caught_up_l0, pending_for
 from muse_cli.work.lasting import gather_lessons
 from muse_cli.work.writing import keep_in_log, kept_l0_lines
@@ -53,7 +53,7 @@ def catch_up(catalog: Catalog, draft: Draft, now: datetime) -> None:
         keep_in_log(workspace, draft, now, role, kept_l0_lines(lost) + old_state)
         draft.write(path, write_l0(text, words))
     _agree_on_items(catalog, draft)
-    gather_lessons(workspace, draft)
+    gather_lessons(workspace, draft, now.date())
     for entry in (one for one in reversed(entries) if one.title == f"{TO_DO_TITLE} ({one.time})"):
         _file_items_of(entry, catalog, draft)
     for path in sorted({one.path for one in entries}):
@@ -61,16 +61,19 @@ def catch_up(catalog: Catalog, draft: Draft, now: datetime) -> None:
 
 
 def _agree_on_items(catalog: Catalog, draft: Draft) -> None:
-    ticks, unticks = [], []
+    ticks, unticks, raised = [], [], []
     for key in {one.key for one in catalog.items.mentions(is_pending=True)}:
         for thread in catalog.items.threads(key):
             filed = [one for one in thread.copies if one.in_role_file]
-            if not open_item(thread):
+            if not (item := open_item(thread)):
                 ticks += [one for one in filed if one.is_open]
             elif filed and not any(one.is_open for one in filed):
                 unticks.append(filed[-1])
+            elif item.priority is not None:
+                raised.append((thread, f"P{item.priority}"))
     edit_copies(draft, ticks, close_items)
     edit_copies(draft, unticks, reopen_items)
+    reopen_in_role_files(draft, raised)
 
 
 def _file_items_of(entry: Entry, catalog: Catalog, draft: Draft) -> None:

@@ -230,7 +230,10 @@ def _find(
 def _report(
     workspace: Workspace, draft: Draft, assignment: Assignment, outcome: Outcome, now: datetime
 ) -> None:
-    """Under the directive, where the sender's brief finds it. A failure is the sender's to mend."""
+    """Under the directive, where the sender's brief finds it. A failure is the sender's to mend,
+    and what waited on the directive waits on that.
+    """
+    from muse_cli.work.todo_changing import cite_anew
     from muse_cli.work.todo_opening import file_item
 
     directive, role = assignment.directive, assignment.role
@@ -246,7 +249,8 @@ def _report(
         why = f": {outcome.result}" if outcome.result else ""
         words = f'P1 {directive.id} "{directive.title}" failed in {role}{why}'
         with Catalog(workspace) as catalog:
-            file_item(catalog, draft, now, directive.sender, words)
+            failure = file_item(catalog, draft, now, directive.sender, words)
+            cite_anew(catalog, draft, directive.id, failure.id, failure.text)
 
 
 def _receive(workspace: Workspace, draft: Draft, assignment: Assignment) -> None:

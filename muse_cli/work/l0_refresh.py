@@ -47,7 +47,7 @@ def refresh_l0(
         _priority(before.priority, work)
         if priority is None
         else field_text(priority) or NO_PRIORITY,
-        _status(before.status, work) if status is None else field_text(status),
+        _status(before.status, work) if status is None else _given_status(status, work),
     )
     new = fit(current if after == before else after.join())
     own_words = "" if work and _repeats_an_item(before.priority, work) else before.priority
@@ -130,6 +130,16 @@ def names_any(line: str, items: Sequence[str]) -> bool:
 
 def _blocker_of(status: str) -> str:
     return _ISSUE_COUNT.sub("", status.partition(BLOCKER_LEAD)[2].strip("; "))
+
+
+def _given_status(status: str, work: Work | None) -> str:
+    """No words hide an open P0 issue."""
+    words = field_text(status)
+    alarm = next((text for level, text in (work.issues if work else ()) if level == 0), None)
+    if not alarm or BLOCKER_LEAD in words:
+        return words
+    named = BLOCKER_LEAD + field_text(alarm.replace("**", ""))
+    return named if words in ("", NO_BLOCKERS) else f"{words}; {named}"
 
 
 def _status(field: str, work: Work | None) -> str:

@@ -1,8 +1,11 @@
 """The lasting entries: those in MEMORIES.md, and those that a team's branches hold for it."""
 
 from collections.abc import Callable
+from datetime import date, timedelta
 
 from muse_cli.markdown.document import append_lines
+from muse_cli.memory.layouts.file_names import log_date
+from muse_cli.memory.layouts.native import BRANCH_LESSONS
 from muse_cli.memory.lessons import Lesson, read_lessons
 from muse_cli.store.drafts import Draft
 from muse_cli.store.index.catalog import Catalog
@@ -11,6 +14,8 @@ from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import split_lines, trim_blank
 
 _TITLE = "# Memories"
+_SETTLING_DAYS = 7
+_PLACEHOLDER = f"{BRANCH_LESSONS}/.keep.md"
 
 
 def all_lessons(workspace: Workspace, read: Callable[[str], str | None]) -> list[Lesson]:
@@ -42,10 +47,19 @@ def add_lessons(draft: Draft, path: str, lines: list[str]) -> None:
     draft.write(path, append_lines(text, new, gap=not ends_in_list))
 
 
-def gather_lessons(workspace: Workspace, draft: Draft) -> None:
-    """Move what merged branches remembered into MEMORIES.md."""
-    target = lessons_path(workspace)
-    for path in branch_lesson_paths(workspace):
-        if lines := trim_blank([one for one in split_lines(draft.read(path)) if one != _TITLE]):
+def gather_lessons(workspace: Workspace, draft: Draft, today: date) -> None:
+    """Move into MEMORIES.md what branches remembered, once they are unlikely to go on."""
+    target, settled = lessons_path(workspace), f"{today - timedelta(_SETTLING_DAYS)}"
+    for path in (one for one in branch_lesson_paths(workspace) if log_date(one) <= settled):
+        known = {(one.id, one.text) for one in read_lessons(draft.read(target), target)}
+        twice = {
+            line
+            for one in read_lessons(draft.read(path), path)
+            if one.holds and (one.id, one.text) in known
+            for line in range(one.line, one.end_line + 1)
+        }
+        numbered = enumerate(split_lines(draft.read(path)), 1)
+        if lines := trim_blank([one for at, one in numbered if at not in twice and one != _TITLE]):
             add_lessons(draft, target, lines)
         draft.delete(path)
+        draft.write(_PLACEHOLDER, "Keeps git from taking this folder for renamed.\n")

@@ -4,6 +4,7 @@ from datetime import date, datetime
 from functools import partial
 
 from muse_cli.errors import MuseError, UsageError
+from muse_cli.memory.entry_format import Marker, written_sections
 from muse_cli.memory.headings import priority_in, role_tag
 from muse_cli.memory.item_edits import name_ids, reword, set_remark
 from muse_cli.memory.item_states import Item
@@ -19,12 +20,12 @@ from muse_cli.text.ages import day_ahead
 from muse_cli.text.safe import one_line, shorten
 from muse_cli.text.words import ID_LENGTH
 from muse_cli.work.closing import edit_copies
-from muse_cli.work.finding import find_threads, one_open_item, threads_worded
+from muse_cli.work.finding import find_threads, one_open_item, one_thread, threads_worded
 from muse_cli.work.outlook import refresh_status_lines
 from muse_cli.work.todo import Changed
-from muse_cli.work.todo_opening import file_item
-from muse_cli.work.waiting import waits_for, with_waits
-from muse_cli.work.writing import required_text
+from muse_cli.work.todo_opening import file_item, needs_a_new_mention
+from muse_cli.work.waiting import children, waits_for, with_waits
+from muse_cli.work.writing import log_entry, required_text
 
 _CITED_CHARACTERS = 60
 _MOST_WAIT_CHARACTERS = 300
@@ -103,10 +104,10 @@ def _is_like_an_id(catalog: Catalog, name: str) -> bool:
     return not name.isalpha() or min(slips, default=ID_LENGTH) < 2
 
 
-def _cite_anew(catalog: Catalog, draft: Draft, item: Item) -> None:
-    """In the waits of other items, which repeat its words."""
-    for other in (one for one in catalog.items.open(has_wait=True) if one.wait.named_id == item.id):
-        wait = other.wait._replace(on=f"{item.id}: {shorten(item.text, _CITED_CHARACTERS)}")
+def cite_anew(catalog: Catalog, draft: Draft, awaited: str, identity: str, text: str) -> None:
+    """Have the items that wait on `awaited` wait on this id, and repeat these words."""
+    for other in (one for one in catalog.items.open(has_wait=True) if one.wait.named_id == awaited):
+        wait = other.wait._replace(on=f"{identity}: {shorten(text, _CITED_CHARACTERS)}")
         copies = [
             one for one in catalog.items.mentions(key=other.key) if one.waits_on == other.waits_on
         ]
@@ -144,23 +145,47 @@ def edit_todo(
             ):
                 hint = f"To keep that one alone: muse todo drop {item.id}"
                 raise MuseError("duplicate", f"{other.id} has those words already", hint)
-            needs_id = item.id != item_id(new.role, new.key)
-
-            def change(content: str, found: list[Mention]) -> str:
-                content = name_ids(content, dict.fromkeys(found if needs_id else (), item.id))
-                for mention in reversed(found):
-                    content = reword(content, mention, new.text)
-                return content
-
             if new.text != item.text:
-                edit_copies(draft, _open_copies(thread), change)
-                _cite_anew(catalog, draft, new)
+                for part in children(catalog, [item]) if heir else ():
+                    if part.role == item.role:
+                        handed = _reworded(part, None, heir, workspace)
+                        _write_words(draft, one_thread(catalog, part.id), handed)
+                _write_words(draft, thread, new)
+                cite_anew(catalog, draft, item.id, item.id, new.text)
+                if needs_a_new_mention(thread, now) and _is_muses_to_log(workspace, thread):
+                    _log_again(workspace, draft, now, new)
                 opened = [(new.role, new.kind, new.text)]
                 refresh_status_lines(catalog, draft, now, [item], opened=opened)
         return Changed("edited", [new])
 
     changed, changes = edit(workspace, plan, dry_run=dry_run)
     return changed._replace(changes=changes)
+
+
+def _write_words(draft: Draft, thread: Thread, new: Item) -> None:
+    needs_id = new.id != item_id(new.role, new.key)
+
+    def change(content: str, found: list[Mention]) -> str:
+        content = name_ids(content, dict.fromkeys(found if needs_id else (), new.id))
+        for mention in reversed(found):
+            content = reword(content, mention, new.text)
+        return content
+
+    edit_copies(draft, _open_copies(thread), change)
+
+
+def _is_muses_to_log(workspace: Workspace, thread: Thread) -> bool:
+    """A copy with no parent or subject would not read back as this twin."""
+    is_foreign = any(workspace.source(one.path).is_foreign for one in thread.copies)
+    return not (is_foreign or thread.alias)
+
+
+def _log_again(workspace: Workspace, draft: Draft, now: datetime, item: Item) -> None:
+    """So that work which was touched today does not count as idle."""
+    author = item.role or choose_role(workspace, None, now)
+    ids = {item.text: item.id} if item.id != item_id(author, item.key) else {}
+    sections = written_sections({"issue" if item.kind == "issue" else "next": [item.text]}, ids)
+    log_entry(workspace, draft, now, author, "Reworded", Marker("note"), sections)
 
 
 def _reworded(item: Item, words: str | None, heir: str | None, workspace: Workspace) -> Item:

@@ -89,6 +89,13 @@ def _close(
     else:
         close_everywhere(draft, threads, dropped=dropped)
     refresh_status_lines(catalog, draft, now, items)
+    gone = {item.id for item in items} if dropped is not None else set()
+    for one in catalog.items.open(has_wait=True) if gone else ():
+        if one.wait.named_id in gone and one.id not in gone:
+            cause = f"{one.id} waited on {one.wait.named_id}, and is now ready to start."
+            catalog.workspace.warn(
+                "wait-ended", f"{cause} If it is off too: muse todo drop {one.id}"
+            )
     earlier = [one.id for one in threads if not open_item(one)]
     action = "done" if dropped is None else "dropped"
     return Closed(action, items, earlier, children(catalog, items))

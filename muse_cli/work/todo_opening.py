@@ -76,7 +76,7 @@ def file_item(catalog: Catalog, draft: Draft, now: datetime, role: str, text: st
     same = [one for one in worded if not all(copy.parent for copy in one.copies)] or worded
     thread = next((one for one in same if open_item(one)), same[-1]) if same else None
     own_id = own_id_for(catalog, owner, text)
-    if thread and _needs_a_new_mention(thread, now):
+    if thread and (workspace.config.branch_logs or needs_a_new_mention(thread, now)):
         sections = written_sections({"next": [text]}, {text: own_id} if own_id else {})
         log_entry(workspace, draft, now, role, "Reopened", Marker("note"), sections)
     if thread:
@@ -96,7 +96,7 @@ def file_item(catalog: Catalog, draft: Draft, now: datetime, role: str, text: st
     )
 
 
-def _needs_a_new_mention(thread: Thread, now: datetime) -> bool:
+def needs_a_new_mention(thread: Thread, now: datetime) -> bool:
     """Or a tick would mark it "maybe done", and an old date would make it idle."""
     logged = [one for one in thread.copies if not one.in_role_file]
     dates = [one.date for one in thread.copies if one.date]
@@ -147,7 +147,8 @@ def _reopen(
         unticked = filed or [one for one in own if one.parent or one.subject][-1:] or own[-1:]
         edit_copies(draft, unticked, reopen_items)
         logged = [one for one in logged[-1:] if one not in unticked]
-    if logged and not logged[-1].is_open:
+    # In a team, the log's date must outweigh an older tick that is yet to be merged.
+    if (logged and not logged[-1].is_open) or workspace.config.branch_logs:
         author = thread.role or choose_role(workspace, role, now, writing=True)
         texts = {"issue" if kind == Kind.ISSUE else "next": [first.text]}
         sections = written_sections(texts, {first.text: thread.id} if thread.alias else {})

@@ -178,3 +178,41 @@ def test_work_that_was_undone_in_opencode_stays_out(project, tmp_path):
             database.execute("INSERT INTO part VALUES (?, ?)", (name, part))
     (session,) = project.json("capture", XDG_DATA_HOME=str(tmp_path))["sessions"]
     assert "CSV importer" in session["text"] and "exporter" not in session["text"]
+
+
+def test_a_fork_does_not_bring_back_what_was_forgotten(project):
+    saved_by_claude(project.root)
+    (session,) = project.json("capture")["sessions"]
+    project.muse("forget", session["path"])
+    fork = [{**one, "sessionId": "two"} for one in claude(str(project.root))]
+    saved_by_claude(project.root, fork, "two")
+    assert digests(project) == []
+
+
+@pytest.mark.needs("git")
+def test_a_digest_outlives_its_worktree(project, tmp_path):
+    project.git("worktree", "add", "-q", str(tmp_path / "side"))
+    side = Project(tmp_path / "side")
+    side.muse("capture", saved_by_claude(side.root))
+    assert GOAL in side.brief() and side.git("status", "--porcelain") == ""
+    project.git("worktree", "remove", str(side.root))
+    assert GOAL in project.brief()
+
+
+def test_a_handoff_that_was_undone_is_none(project):
+    records = claude(str(project.root))
+    for command in ("muse bye build -m Done", "muse undo"):
+        call = {"type": "tool_use", "name": "Bash", "input": {"command": command}}
+        records.append({**records[2], "message": {"content": [call]}})
+    (text,) = digests(project, saved_by_claude(project.root, records))
+    assert GOAL in text and CORRECTION in text
+
+
+def test_a_prompt_stays_whole_beside_a_picture_and_while_there_is_room(project):
+    records = claude(str(project.root))
+    picture = {"type": "image", "source": {"type": "base64", "data": "iVBO" * 1_300_000}}
+    records[1]["message"]["content"] = [picture, {"type": "text", "text": GOAL}]
+    long = "Я посмотрел результат, в целом всё нормально. " * 4 + "Но не добавляй зависимостей."
+    records[5]["message"]["content"] = f"{long} ログは/home/tanaka/a.txt"
+    (text,) = digests(project, saved_by_claude(project.root, records))
+    assert GOAL in text and long in text and "tanaka" not in text

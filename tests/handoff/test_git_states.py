@@ -129,3 +129,19 @@ def test_a_folders_name_is_shown_as_typed(project):
     project.muse(*BYE)
     project.git("checkout", "-q", "main")
     assert "记忆/2026-03-10.md" in project.brief()
+
+
+@pytest.mark.needs("git")
+def test_a_commit_takes_in_what_an_earlier_plain_bye_left(project):
+    project.muse("remember", "Money is cents")
+    project.muse("bye", "build", "--done", "Parser")
+    project.muse("bye", "build", "--commit")
+    assert project.git("status", "--porcelain") == ""
+
+
+@pytest.mark.needs("git")
+def test_a_date_tag_with_a_short_year_is_another_scheme(project):
+    project.muse("l0", "set", "build", "--version", "v1.4.0")
+    for tag in ("v1.4.0", "26.03.1", "26.10.2"):
+        project.git("tag", tag)
+    assert project.json("l0", "check", code=None)["latest_tag"] == "v1.4.0"

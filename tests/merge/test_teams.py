@@ -55,12 +55,12 @@ def test_what_two_branches_remember_merges_and_ends_in_one_file(project):
     for name in ("api", "web"):
         project.git("merge", "--no-edit", name)
     assert "already" in project.muse("remember", "The api port is 81").stdout.lower()
-    for _ in ("before it is gathered", "after"):
+    for day in (10, 20, 21):
         brief = project.brief()
         assert brief.count("port is 81") == 2 and "port is 80" not in brief
-        project.muse("bye", "build", "-m", "Merged")
+        project.muse("bye", "build", "-m", "Merged", MUSE_NOW=f"2026-03-{day}T12:00")
     assert project.read("MEMORIES.md").count("\n- ") == 5
-    assert not list(project.root.glob(".muse/remembered/*"))
+    assert not list(project.root.glob(".muse/remembered/2*"))
 
 
 def test_an_untracked_log_does_not_stop_a_pull(project):
@@ -129,3 +129,55 @@ def test_a_tick_does_not_pass_to_an_item_whose_second_line_changed():
     base = "- [ ] Back up the\n  users table\n"
     ticked, changed = base.replace("[ ]", "[x]"), base.replace("users", "invoices")
     assert merge_plain(base, ticked, changed) == merge_plain(base, changed, ticked) == (changed, 0)
+
+
+@pytest.fixture
+def team(project):
+    project.muse("todo", "add", "P2 Fix login", "--role", "build")
+    project.muse("init", "--team")
+    project.commit("Team")
+    return project
+
+
+@pytest.mark.parametrize("later", [("edit", "P0 Fix login"), ("add", "P2 Fix login")])
+def test_an_older_tick_on_a_branch_gives_way_to_later_words(team, later):
+    identity = team.items()["P2 Fix login"]["id"]
+    on_branch(team, "side", ("todo", "done", identity))
+    verb, words = later
+    command = ("todo", verb, *([identity] if verb == "edit" else []), words, "--role", "build")
+    on_branch(team, "main", command, MUSE_NOW="2026-03-19T10:00")
+    team.git("merge", "--no-edit", "side")
+    assert list(team.items()) == [words]
+
+
+def test_a_priority_that_a_branch_raised_reaches_the_role_file(team):
+    on_branch(team, "side", ("todo", "add", "P0 Fix login", "--role", "build"))
+    team.git("checkout", "-q", "main")
+    team.git("merge", "--no-edit", "side")
+    team.muse("bye", "build", "-m", "Merged")
+    assert "[ ] P0 Fix login" in team.read(".muse/build.md")
+
+
+def test_a_branch_can_go_on_remembering_after_its_merge(team):
+    on_branch(team, "side", ("remember", "One"))
+    on_branch(team, "main", ("bye", "build", "-m", "Merged"), start="side")
+    on_branch(team, "side", ("remember", "Two"), start="side")
+    team.git("checkout", "-q", "main")
+    team.git("merge", "--no-edit", "side")
+    assert "One" in team.brief() and "Two" in team.brief()
+
+
+def test_a_new_tag_does_not_block_a_branchs_commit(team):
+    team.muse("install", "git")
+    team.git("tag", "v9.0.0")
+    team.git("checkout", "-qb", "side")
+    assert team.json("bye", "build", "--done", "Work", "--commit")["commit"]
+
+
+def test_undo_names_the_branch_that_has_the_change(team):
+    on_branch(team, "side", ("remember", "One"))
+    team.git("checkout", "-q", "main")
+    assert "side" in team.muse("undo", code=1).stderr
+    team.git("checkout", "-q", "side")
+    team.muse("undo")
+    assert "One" not in team.brief()

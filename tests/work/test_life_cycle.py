@@ -145,3 +145,43 @@ def test_a_circle_of_waits_that_was_typed_by_hand_is_named(project):
     assert "wait for each other" not in project.brief()
     project.write(".muse/build.md", waiting.replace("- [ ] Ship", f"- [ ] Ship{remark}"))
     assert project.brief().count("wait for each other") == 1
+
+
+def test_work_that_waited_on_a_check_waits_on_its_failure(project):
+    project.muse("bye", "build", "--next", "P0 Release")
+    project.muse("directive", "send", "qa", "Verify it", "--sender", "build")
+    project.muse("todo", "wait", project.items()["P0 Release"]["id"], "--on", "S1")
+    project.muse("directive", "done", "S1", "--role", "qa", "--failed", "--result", "Rows lost")
+    start = project.brief().partition("Start here")[2]
+    assert "Rows lost" in start and "Release" not in start
+
+
+def test_no_status_line_hides_a_p0_issue(project):
+    project.muse("l0", "set", "build", "--status", "no blockers")
+    project.muse("bye", "qa", "--issue", "P0 Rows lost. Do not release.", "--status", "QA PASS")
+    assert "Rows lost" in project.read(".muse/qa.md").partition("\n")[0]
+    assert "but see the P0 issue" in project.brief()
+    hits = project.json("ask", "is the release blocked?", "--role", "build")["hits"]
+    assert [one for one in hits if "Rows lost" not in one["text"]] == [] and hits
+
+
+def test_an_item_is_handed_over_with_its_parts(project):
+    project.role("build", body="## To do\n- [ ] Release\n  - [ ] Tag it\n")
+    project.muse("todo", "edit", project.items()["Release"]["id"], "--to", "qa")
+    assert all(words in project.brief("qa") for words in ("Release", "Tag it"))
+    assert "nothing pressing" in project.brief()
+
+
+def test_an_old_item_that_is_reworded_is_not_idle(project):
+    project.muse("bye", "build", "--next", "Renew cert", MUSE_NOW="2026-01-05T10:00")
+    identity = project.items()["Renew cert"]["id"]
+    project.muse("todo", "edit", identity, "Renew the TLS cert")
+    project.muse("todo", "drop", "--older-than", "30d", "--role", "build")
+    assert [one["id"] for one in project.json("todo", "--all")["items"]] == [identity]
+
+
+def test_a_step_that_is_handed_over_again_shows_its_wait(project):
+    project.muse("bye", "build", "--next", "Release", MUSE_NOW="2026-03-09T10:00")
+    project.muse("todo", "wait", project.items()["Release"]["id"], "--on", "legal sign-off")
+    project.muse("bye", "build", "-m", "Again", "--next", "Release")
+    assert "legal sign-off" in project.brief()

@@ -13,10 +13,13 @@ CAPTURED = ".muse/captured"
 
 
 class NativeLayout:
-    def __init__(self, roles: Mapping[str, str], memory_dir: str, strategy: str | None) -> None:
+    def __init__(
+        self, roles: Mapping[str, str], memory_dir: str, strategy: str | None, captured: str
+    ) -> None:
         self._roles = {path: role for role, path in roles.items()}
         self._memory = f"{memory_dir}/".removeprefix("./")
         self._strategy = strategy
+        self._captured = f"{captured}/"
 
     def source_at(self, path: str) -> Source:
         if role := self._roles.get(path):
@@ -28,7 +31,7 @@ class NativeLayout:
         day = log_date(path)
         if path.startswith((ROLE_ARCHIVE + "/", self._memory + "archive/")):
             return Source(path, SourceKind.ARCHIVE, date=day)
-        if path.startswith(CAPTURED + "/"):
+        if path.startswith(self._captured):
             return Source(path, SourceKind.CAPTURED, date=day)
         *folders, name = path.removeprefix(self._memory).split("/")
         if not path.startswith(self._memory) or any(map(is_put_away, folders)):

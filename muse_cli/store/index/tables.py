@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from muse_cli.errors import MuseError
 from muse_cli.store.index.database import Database, is_unavailable
-from muse_cli.store.reading import content_mark, decode, read_bytes
+from muse_cli.store.reading import content_mark, decode, read_bytes, signature
 from muse_cli.store.sources import Listing
 from muse_cli.store.workspace import Workspace
 
@@ -68,6 +68,7 @@ class Tables(Generic[Parsed]):
         self._deadline = None if seconds is None else time.monotonic() + seconds
         self._progress = progress
         self.listing = self.list_files()
+        self._is_listing_old = False
         patience = _PATIENCE_SECONDS if seconds is None else min(seconds, _PATIENCE_SECONDS)
         self.db = Database(workspace, patience)
         self._open()
@@ -153,6 +154,9 @@ class Tables(Generic[Parsed]):
                 self._fill(0)
         else:
             self._fill(hash(str(os.getpid())) % 100 / 100)  # away from any other that is at it
+        if self._is_listing_old and not self.unread:  # its text may have moved to a new file
+            self.listing = self.list_files()
+            self._fill(0)
 
     def _create(self) -> bool:
         """False if another process was first."""
@@ -235,7 +239,9 @@ class Tables(Generic[Parsed]):
         except MuseError as error:
             self.workspace.warn_of(error)
             return _Reading(path, "")
-        content, is_settled = content_mark(data), _is_settled(location, started)
+        status = _status_of(location)
+        self._is_listing_old |= not status or signature(status) != self.listing[path]
+        content, is_settled = content_mark(data), bool(status and _is_settled(status, started))
         parsed = None if content == stored_content else self.parse(path, text)
         return _Reading(path, content, is_settled, parsed)
 
@@ -278,12 +284,14 @@ def _checksum(listing: Listing) -> int:
     return hash((names, *listing.values()))
 
 
-def _is_settled(location: str, read_at: int) -> bool:
+def _status_of(location: str) -> os.stat_result | None:
+    with suppress(OSError):
+        return os.stat(location)
+    return None
+
+
+def _is_settled(status: os.stat_result, read_at: int) -> bool:
     """A second edit within one tick of the file system's clock would keep the signature."""
-    try:
-        status = os.stat(location)
-    except OSError:
-        return False
     changed_at = status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns
     tick = 30_000_000 if changed_at % 10_000_000 else 2_500_000_000
     return abs(read_at - changed_at) > tick
