@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from muse_cli.markdown.document import parse
 from muse_cli.markdown.typed import is_label
-from muse_cli.memory.headings import topic_of
+from muse_cli.memory.headings import subject_in, topic_of
 from muse_cli.memory.spans import line_state
+from muse_cli.memory.waits import split_wait
 from muse_cli.merge.records import (
     are_records,
     carry_tick,
@@ -15,6 +16,7 @@ from muse_cli.merge.records import (
     is_closed,
     union,
 )
+from muse_cli.text.words import terms, words_key
 
 OURS, THEIRS = 0, 1
 
@@ -50,9 +52,20 @@ class _Side:
             first = hunk.start
             while first and base[first].startswith((" ", "\t")) and not line_state(base[first]):
                 first -= 1
-            is_ticked = first in self.kept and is_closed(self.kept[first])
-            if first < hunk.start and is_ticked and "(dropped" not in self.kept[first]:
+            if first < hunk.start and first in self.kept and _is_tick(self.kept[first]):
                 self.kept[first] = base[first]
+
+    def take_back_ticks_under(self, hunks: list[_Hunk], base: list[str]) -> None:
+        """So may one whose parent or subject the other side put other words for."""
+        ticked = {at for at, line in self.kept.items() if line != base[at] and _is_tick(line)}
+        reworded = {at for hunk in hunks if ticked for at in _reworded(hunk, base)}
+        if not reworded:
+            return
+        document = parse("\n".join(line.rstrip("\r\n") for line in base))
+        for block in (one for one in document.blocks if one.start in ticked):
+            above = (one for one in document.ancestors(block) if one.start in reworded)
+            if any(one.kind == "item" or subject_in(one.text) for one in above):
+                self.kept[block.start] = base[block.start]
 
     def text_of(self, start: int, end: int, hunks: list[_Hunk]) -> list[str]:
         lines = []
@@ -60,6 +73,18 @@ class _Side:
             lines += [self.kept[index] for index in range(start, hunk.start)] + hunk.lines
             start = hunk.end
         return lines + [self.kept[index] for index in range(start, end)]
+
+
+def _is_tick(line: str) -> bool:
+    """A dropped item carries its reason, which must stay."""
+    return is_closed(line) and "(dropped" not in line
+
+
+def _reworded(hunk: _Hunk, base: list[str]) -> list[int]:
+    """The lines that lost some of their words. One that only gained some is still the same."""
+    new = terms(words_key(" ".join(map(identity, hunk.lines))))
+    replaced = range(hunk.start, hunk.end) if hunk.lines else ()
+    return [at for at in replaced if not terms(words_key(split_wait(identity(base[at]))[0])) <= new]
 
 
 def merge_lines(
@@ -71,6 +96,7 @@ def merge_lines(
     sides = _Side(base, ours, OURS), _Side(base, theirs, THEIRS)
     for side, other in (sides, sides[::-1]):
         side.take_back_ticks_over(other.hunks, base)
+        side.take_back_ticks_under(other.hunks, base)
     lines: list[str] = []
     conflicts = position = 0
     for cluster in [*_clusters(sides[OURS].hunks + sides[THEIRS].hunks), []]:

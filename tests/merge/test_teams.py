@@ -181,3 +181,20 @@ def test_undo_names_the_branch_that_has_the_change(team):
     team.git("checkout", "-q", "side")
     team.muse("undo")
     assert "One" not in team.brief()
+
+
+@pytest.mark.parametrize(
+    ("above", "renamed", "keeps_tick"),
+    [
+        ("## Users table\n", "## Invoices table\n", False),
+        ("- [ ] Move the users\n  ", "- [ ] Move the invoices\n  ", False),
+        ("- [ ] Move the users\n  ", "- [ ] P1 Move the users on Friday\n  ", True),
+        ("## To do\n", "## Next steps\n", True),
+    ],
+)
+def test_a_tick_does_not_pass_to_another_subject(above, renamed, keeps_tick):
+    item = "- [ ] Back it up\n"
+    tick = item.replace("[ ]", "[x]")
+    base, ticked, changed = above + item, above + tick, renamed + item
+    merged = (renamed + (tick if keeps_tick else item), 0)
+    assert merge_plain(base, ticked, changed) == merge_plain(base, changed, ticked) == merged
