@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -87,13 +88,15 @@ def bye(
     from muse_cli.handoff.bye import bye
     from muse_cli.handoff.fields import Handoff, read_handoff
     from muse_cli.handoff.render import closed_session_text
+    from muse_cli.work.writing import new_document
 
     workspace = here()
     lists = (tuple(texts or ()) for texts in (done, decision, rejected, issue, next_steps))
     handoff = Handoff._make((title, *lists, (), state, priority, status))
     if source is not None:
         label = "stdin" if source == "-" else source
-        handoff = handoff.over(read_handoff(_read_input(source, label), label, workspace.roles))
+        text, mask = _read_input(source, label), partial(new_document, workspace)
+        handoff = handoff.over(read_handoff(text, label, workspace.roles, mask))
     closed = bye(
         workspace, either_role(name, role), clock.now(), handoff, commit=commit, dry_run=dry_run
     )

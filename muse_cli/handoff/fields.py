@@ -91,14 +91,15 @@ class Handoff(NamedTuple):
         return Handoff._make(merged)._replace(title=self.title or base.title)
 
 
-def read_handoff(text: str, name: str, roles: Collection[str]) -> Handoff:
+def read_handoff(
+    text: str, name: str, roles: Collection[str], mask: Callable[[str], str] = mask_in_place
+) -> Handoff:
     text = _without_fence(text)
     if _JSON_START.match(text) or name.lower().endswith(".json"):
         return _from_json(text, name)
     from muse_cli.handoff.from_markdown import first_unclosed_line, read_fields
 
-    # A private key may span paragraphs, so it must be masked before they are taken apart.
-    document = parse(mask_in_place(text) if "PRIVATE KEY" in text else text)
+    document = parse(mask(text))
     for cause, start, _ in document.unread:
         if cause == "long-line":
             limit = f"{name}:{start + 1} is over the limit of {MAX_LINE_CHARACTERS:,} characters"

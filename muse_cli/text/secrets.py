@@ -1,11 +1,13 @@
 """Secrets: a token with a known prefix, or a value that a label or an address gives away."""
 
 import re
+from collections.abc import Iterator
 
 from muse_cli.text.patterns import lazy
 
 MASK = "[masked secret]"
 
+_LONGEST_HEAD = 1000
 # A token starts a word, or follows an escape such as \n or %3D, or a colour code.
 _START = (
     r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})|(?<=%25[0-9A-Fa-f]{2})"
@@ -88,6 +90,12 @@ _NAME = lazy(r"[a-z]+(?:[_-][a-z]+)+[_-]?v?\d{0,2}|[\d:TZ-]+")  # a variable, or
 # With only a word nearby to give it away, it must look like no name, hash or id.
 _MADE_UP = lazy(r"(?=.*\d)(?:(?=.*[A-Z].*[A-Z])(?=.*[a-z])[^./:-]+|.*\w[!@#$%^*+?].*|\w{32})\.?$")
 _PASSWORD = lazy(r"(?=.*\d)(?=.*[A-Za-z])[^.\[(/]+\.?$")
+_COLUMN_TITLE = lazy(
+    r"(?i)\|[ *`]*+(?:\w{1,20} )??(?:(?P<password>pass(?:word|phrase)?|pwd|密[码碼]|パスワード"
+    r"|비밀번호|пароль)|secret|token|api[ _]?key)[ *`]*+(?=\|)"
+)
+_TABLE = lazy(r"(?m)^(?P<head> *+\|.*+)\n *+\|[ :|-]++\r?\n(?P<rows>(?: *+\|.*+\n?)++)")
+_CELL = lazy(r"\|[ *`]*+(?P<value>[^\s|`*]{6,200}+(?=[ *`]*+(?:\||\r?$)))?|\n", re.MULTILINE)
 
 
 def mask_secrets(text: str) -> tuple[str, int]:
@@ -122,7 +130,37 @@ def _places(text: str) -> list[tuple[int, int]]:
                 places.append((first, position))
             else:
                 position = first  # a token may stand inside what was no secret as a whole
-    return places
+    return _without_overlaps([*places, *_in_columns(text)]) if "|" in text else places
+
+
+def _in_columns(text: str) -> Iterator[tuple[int, int]]:
+    """The cells of a table that stand under a title such as "Password"."""
+    for table in _TABLE.finditer(text):
+        titles = {
+            table["head"].count("|", 0, title.start()): _PASSWORD if title["password"] else _MADE_UP
+            for title in _COLUMN_TITLE.finditer(table["head"][:_LONGEST_HEAD])
+        }
+        column = 0
+        for cell in _CELL.finditer(text, *table.span("rows")) if titles else ():
+            value, looks = cell["value"], titles.get(column)
+            if value and looks and looks.match(value) and not _is_a_name(value):
+                yield cell.span("value")
+            column = 0 if cell[0] == "\n" else column + 1
+
+
+def _is_a_name(value: str) -> bool:
+    is_reference = value[0] in "$<{" or not value.isascii()
+    return is_reference or bool(_SETTING_VALUE.fullmatch(value) or _NAME.fullmatch(value))
+
+
+def _without_overlaps(places: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    apart: list[tuple[int, int]] = []
+    for start, end in sorted(places):
+        if apart and start < apart[-1][1]:
+            apart[-1] = (apart[-1][0], max(apart[-1][1], end))
+        else:
+            apart.append((start, end))
+    return apart
 
 
 def _suspect_runs(text: str) -> list[tuple[int, int]]:

@@ -31,9 +31,19 @@ def new_text(workspace: Workspace, text: str) -> str:
         message = f"a text of {len(text):,} characters is over the limit of {MAX_TEXT_CHARACTERS:,}"
         raise MuseError("too-large", message, "Save it as a note in memory/, and mention its path.")
     masked, secrets = mask_secrets(text)
+    _warn_of_secrets(workspace, secrets)
+    return masked.strip()
+
+
+def new_document(workspace: Workspace, text: str) -> str:
+    """Masked while it is whole: a key spans paragraphs, and a table's head tells of its rows."""
+    _warn_of_secrets(workspace, mask_secrets(text)[1])
+    return mask_in_place(text)
+
+
+def _warn_of_secrets(workspace: Workspace, secrets: int) -> None:
     if secrets:
         workspace.warn("secret", f"masked {count(secrets, 'secret')}; rotate any that is real.")
-    return masked.strip()
 
 
 def required_text(workspace: Workspace, text: str, what: str) -> str:

@@ -122,3 +122,16 @@ def test_a_token_typed_into_a_lasting_entry_stays_there(project):
 def test_words_about_secrets_are_kept(project, text):
     project.muse("note", text, "--role", "build")
     assert text in project.read(TODAY)
+
+
+@pytest.mark.parametrize("title", ["Password", "**Пароль**", "Admin password", "API key"])
+def test_a_tables_column_of_secrets_is_masked(project, title):
+    rows = f"| db1 | `{VALUE}` | eu-west1a |\n| db2 | $DB2_PASS | see vault |\n"
+    table = f"| Host | {title} | Zone |\n|---|---|---|\n{rows}"
+    result = project.muse("bye", "build", "--from", "-", stdin=f"## Notes\n{table}")
+    assert "masked 1 secret" in result.stderr
+    project.muse("bye", "build", "--state", table)
+    assert holders(project) == []
+    project.write(YESTERDAY, f"## Servers\n{table}")
+    shown = project.brief() + project.muse("show", YESTERDAY).stdout
+    assert VALUE not in shown and all(one in shown for one in ("eu-west1a", "$DB2_PASS"))
