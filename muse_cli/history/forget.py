@@ -1,6 +1,6 @@
 """`muse forget`: removing words from the Markdown, and from every copy that muse holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError, UsageError
@@ -15,11 +15,13 @@ from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.sources import list_sources
 from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import Splice, splice, split_lines
+from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import count
 from muse_cli.work.l0_refresh import names_any
 
 _TELLING_CHARACTERS = 12  # fewer may stand anywhere by chance
 _MOST_SEARCHED = 5
+_LIST_ITEM = lazy(r"\s*+(?:[-*+]|\d{1,9}[.)])\s")
 
 
 class Forgotten(NamedTuple):
@@ -78,16 +80,41 @@ def _remove(workspace: Workspace, draft: Draft, path: str, targets: list[Target]
         is_set_apart = one.line > 1 and not lines[one.line - 2].strip()
         if is_set_apart and not "".join(lines[one.end_line : one.end_line + 1]).strip():
             going.add(one.line - 2)
-    text = splice(draft.read(path), [Splice(line, line + 1, []) for line in going])
+    raised = {
+        at: line for one in targets for at, line in _raised_parts(lines, one) if at not in going
+    }
+    if raised:
+        where = f"{path}:{min(raised) + 1 - sum(line < min(raised) for line in going)}"
+        workspace.warn("open-children", f"Its sub-items stay, as items of their own: {where}")
+    edits = [Splice(at, at + 1, [line]) for at, line in raised.items()]
+    text = splice(draft.read(path), edits + [Splice(line, line + 1, []) for line in going])
     if workspace.source(path).kind == SourceKind.CAPTURED and "## " not in text:
         draft.delete(path)
     else:
         draft.write(path, text)
 
 
+def _raised_parts(lines: list[str], target: Target) -> Iterator[tuple[int, str]]:
+    """What stays of an item moves out to its depth, or it would fall to the item above."""
+    if not _LIST_ITEM.match(lines[target.line - 1]):
+        return
+    own, shift = _indent(lines[target.line - 1]), 0
+    for at in range(target.end_line, len(lines)):
+        if lines[at].strip():
+            if _indent(lines[at]) <= own:
+                return
+            shift = shift or _indent(lines[at]) - own
+            yield at, lines[at][min(shift, _indent(lines[at])) :]
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))
+
+
 def _clear_echoes(workspace: Workspace, draft: Draft, words: list[str]) -> list[str]:
     """muse repeats an item's words in L0 lines and in waits. What people repeated is only named."""
-    telling = [text for text in words if len(text.encode()) >= _TELLING_CHARACTERS]
+    ends = [text.rpartition(": ")[2] for text in words]  # as a failure repeats its result
+    telling = [text for text in {*words, *ends} if len(text.encode()) >= _TELLING_CHARACTERS]
     left = []
     for path in list_sources(workspace, everything=True):
         try:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from muse_cli.errors import MuseError
 from muse_cli.store.caller import caller_id
 from muse_cli.store.drafts import Change, Draft, edit
+from muse_cli.store.git import Git
 from muse_cli.store.local import remove_local
 from muse_cli.store.reading import decode
 from muse_cli.store.sessions import restore_session
@@ -30,11 +31,7 @@ class Undone(NamedTuple):
 
 def undo(workspace: Workspace, *, dry_run: bool = False) -> Undone:
     def plan(draft: Draft) -> Undone:
-        step = _last_step(workspace)
-        is_absent = all(_present(draft, file) == file.old for file in step.files)
-        if is_absent and step.branch not in ("", checked_out(workspace)):
-            cause = f"`{step.command}` was run on the branch {step.branch}, and left nothing here"
-            raise MuseError("other-branch", cause, "Nothing was changed. Switch to that branch.")
+        step = _last_step(workspace, draft)
         # The last written goes back first, so that moved text is always in one of its places.
         kept = [file.path for file in reversed(step.files) if _take_back(draft, file, step)]
         return Undone(step, kept)
@@ -48,8 +45,10 @@ def undo(workspace: Workspace, *, dry_run: bool = False) -> Undone:
     return undone._replace(changes=changes)
 
 
-def _last_step(workspace: Workspace) -> Step:
-    """An agent takes back its own commands, and not those of one that works beside it."""
+def _last_step(workspace: Workspace, draft: Draft) -> Step:
+    """An agent takes back its own commands, and not those of one that works beside it. A command
+    that went with a deleted branch is passed over.
+    """
     caller = caller_id()
     for name in reversed(step_names(workspace)):
         step = load_step(workspace, name)
@@ -58,9 +57,23 @@ def _last_step(workspace: Workspace) -> Step:
             raise MuseError(
                 "final", f"the last change, `{step.command}`, cannot be taken back", hint
             )
-        if not (caller and step.host_id) or step.host_id == caller:
+        if caller and step.host_id not in ("", caller):
+            continue
+        is_here = step.branch in ("", checked_out(workspace))
+        if is_here or not all(_is_absent(draft, file) for file in step.files):
             return step
+        if step.branch in Git(workspace).branches():
+            cause = f"`{step.command}` was run on the branch {step.branch}, and left nothing here"
+            raise MuseError("other-branch", cause, "Nothing was changed. Switch to that branch.")
     raise MuseError("nothing-to-undo", "there is no command to take back", "Nothing was changed.")
+
+
+def _is_absent(draft: Draft, file: Versions) -> bool:
+    """The file is as it was before, or has none of the lines that were added, headings aside."""
+    present = _present(draft, file)
+    old, new, now = (set((data or b"").splitlines()) for data in (file.old, file.new, present))
+    added = {line for line in new - old if line.strip() and not line.startswith(b"#")}
+    return present == file.old or bool(added and not added & now)
 
 
 def _present(draft: Draft, file: Versions) -> bytes | None:

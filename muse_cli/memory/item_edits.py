@@ -8,7 +8,7 @@ from muse_cli.markdown.typed import INVISIBLE, TYPED_BULLET, TYPED_HEADING, is_l
 from muse_cli.memory.escaping import inline_text
 from muse_cli.memory.headings import is_checklist, topic_of, walk
 from muse_cli.memory.items import Mention
-from muse_cli.memory.markers import id_marker
+from muse_cli.memory.markers import id_marker, without_comments
 from muse_cli.memory.marks import BOX, strip_marks, without_closing_stamp
 from muse_cli.memory.waits import Wait, split_wait
 from muse_cli.text.lines import Splice, splice, split_lines
@@ -29,6 +29,9 @@ _PRIORITY = lazy(r"(?<![A-Za-z0-9])P[0-3](?![A-Za-z0-9])")
 _TAIL = lazy(r"(?:\s?<!--[^<>]{0,200}-->)*(?: \^[\w-]{1,40}| \|)?\s*$")
 _DROPPED = lazy(r"(?<=~~) \(dropped\b.{0,400}\)")
 _CELL_BREAK = lazy(r"(?<!\\)(\|)")
+_BOXED_CELL = lazy(r"^(\s*+)\[ \](?!\S)")
+_CELL_STATUS = lazy(r"\s*+(?:(?:\[x\]|[✅☑✔☒]\ufe0f?)\s*+)?")
+_LEADING_TAG = lazy(r"\[[^\[\]]{1,40}\] ")
 
 
 def close_items(text: str, mentions: Iterable[Mention], *, dropped: str | None = None) -> str:
@@ -59,7 +62,11 @@ def strike(lines: list[str], remark: str) -> list[str]:
 
 
 def _after_words(line: str, addition: str) -> str:
-    """Before the comments, a block id and a row's last bar, all of which must stay last."""
+    """Before the comments and a block id, which must stay last. In a row, in the task's cell."""
+    if line.lstrip("> \t").startswith("|"):
+        cells = _CELL_BREAK.split(line)
+        task = _task_cell(cells)
+        return "".join([*cells[:task], _after_words(cells[task], addition), *cells[task + 1 :]])
     found = _TAIL.search(line, max(len(line) - 400, 0))
     cut = found.start() if found else len(line)
     return line[:cut] + addition + line[cut:]
@@ -91,11 +98,7 @@ def reword(text: str, mention: Mention, words: str) -> str:
     lines = split_lines(text)[mention.line - 1 : mention.end_line]
     new = inline_text(strip_marks(words))
     if _is_row(lines[0]):
-        cells = _CELL_BREAK.split(lines[0])
-        longest = max(range(len(cells)), key=lambda index: len(cells[index].strip()))
-        mark = _OPEN_MARK.match(cells[longest])
-        cells[longest] = f"{mark[0] if mark else ''} {new.replace('|', '/')} "
-        line = "".join(cells)
+        line = _reworded_row(lines[0], new)
     else:
         lead, old = _split_lead(lines[0])
         mark = _BOX.match(old) or _OPEN_MARK.match(old)
@@ -106,6 +109,30 @@ def reword(text: str, mention: Mention, words: str) -> str:
     typed = split_wait(new)[1]
     wait = typed if any(typed) else Wait(mention.waits_on, mention.until)
     return set_remark(text, [mention._replace(end_line=mention.line)], wait)
+
+
+def _reworded_row(row: str, words: str) -> str:
+    """Only the task's cell changes, though `words` may repeat the others."""
+    cells = _CELL_BREAK.split(row)
+    task = _task_cell(cells)
+    others = [_cell_words(cell) for index, cell in enumerate(cells) if index != task]
+    tag = _LEADING_TAG.match(words)
+    parts = words[tag.end() if tag else 0 :].split(" | ")
+    own = [part for part in parts if part.strip() not in others] or parts
+    mark = _BOXED_CELL.match(cells[task]) or _OPEN_MARK.match(cells[task])
+    tail = _TAIL.search(cells[task][-400:])
+    new = (tag[0] if tag else "") + " / ".join(own).replace("|", "/")
+    cells[task] = f"{mark[0] if mark else ''} {new}{tail[0].rstrip() if tail else ''} "
+    return "".join(cells)
+
+
+def _task_cell(cells: list[str]) -> int:
+    """The one with most words. `cells` has the bars too."""
+    return max(range(0, len(cells), 2), key=lambda index: len(_cell_words(cells[index])))
+
+
+def _cell_words(cell: str) -> str:
+    return strip_marks(split_wait(without_comments(cell))[0]).strip()
 
 
 def reopen_items(text: str, mentions: Iterable[Mention]) -> str:
@@ -233,14 +260,12 @@ def _tick(line: str) -> str:
 def _close_row(line: str, remark: str) -> str:
     lead, row = _split_lead(line)
     cells = [
-        cell.replace("[ ]", "[x]") if cell.strip() == "[ ]" else _OPEN_MARK.sub(r"\1✅", cell)
-        for cell in _CELL_BREAK.split(row)
+        _OPEN_MARK.sub(r"\1✅", _BOXED_CELL.sub(r"\1[x]", cell)) for cell in _CELL_BREAK.split(row)
     ]
     if remark:
-        longest = max(range(len(cells)), key=lambda index: len(cells[index].strip()))
-        cell = cells[longest]
-        status = _DONE_MARK.match(cell)
-        cut = status.end() if status and not status[1].strip() else len(cell) - len(cell.lstrip())
-        words = cell[cut:].rstrip()
-        cells[longest] = f"{cell[:cut]}~~{words}~~ {remark}{cell[cut + len(words) :]}"
+        task = _task_cell(cells)
+        status = _CELL_STATUS.match(cells[task])
+        cut = status.end() if status else 0
+        struck = _after_words(f"~~{cells[task][cut:]}", f"~~ {remark}")
+        cells[task] = cells[task][:cut] + struck
     return lead + "".join(cells)

@@ -171,7 +171,10 @@ def _marked(block: Block) -> tuple[State, str]:
 
 
 def _marked_row(text: str) -> tuple[State, str]:
-    cells = [_BOXED_CELLS.get(cell, cell) for cell in text.split(" | ")]
+    cells = [
+        _BOXED_CELLS[cell[:3]] + cell[3:] if cell[:4].rstrip() in _BOXED_CELLS else cell
+        for cell in text.split(" | ")
+    ]
     marks = [found[2] if (found := LEADING_MARK.match(cell)) else "" for cell in cells]
     is_open = any(mark and mark in OPEN_MARKS for mark in marks)
     if not is_open and "✅" not in marks:

@@ -181,6 +181,7 @@ def edit(
     from muse_cli.store.replacing import EditedMeanwhileError
     from muse_cli.store.saving import finish_interrupted
     from muse_cli.store.undo_purge import purge_copies
+    from muse_cli.store.written import note_written
 
     if workspace.config_fault:  # the broken setting may be the one that says where memory lives
         raise workspace.config_fault
@@ -200,6 +201,7 @@ def edit(
                     with nullcontext() if automatic or purges else _step(workspace, draft, closes):
                         _save(workspace, draft.changed(), saved)
                     if purges:
+                        note_written(workspace, list(saved))
                         purge_copies(workspace)
                     if then:
                         then(result)

@@ -235,6 +235,7 @@ def _report(
     """
     from muse_cli.work.todo_changing import cite_anew
     from muse_cli.work.todo_opening import file_item
+    from muse_cli.work.waiting import failure_lead
 
     directive, role = assignment.directive, assignment.role
     if assignment.outcome == outcome:
@@ -247,10 +248,11 @@ def _report(
         _add_own_copy(workspace, draft, assignment, "✅", outcome_words(role, outcome))
     if outcome.failed and directive.sender in workspace.roles:
         why = f": {outcome.result}" if outcome.result else ""
-        words = f'P1 {directive.id} "{directive.title}" failed in {role}{why}'
+        words = f"P1 {failure_lead(directive)}{role}{why}"
         with Catalog(workspace) as catalog:
             failure = file_item(catalog, draft, now, directive.sender, words)
-            cite_anew(catalog, draft, directive.id, failure.id, failure.text)
+            if not directive.is_shared:  # or others may yet answer, and fail
+                cite_anew(catalog, draft, directive.id, failure.id, failure.text)
 
 
 def _receive(workspace: Workspace, draft: Draft, assignment: Assignment) -> None:

@@ -22,6 +22,7 @@ from muse_cli.text.versions import Version
 from muse_cli.text.words import similar, terms, words_key
 
 _MOST_CLAUSES = 60  # no more fit in a line, and each is compared with every item
+_ROOM_BESIDE_AN_ALARM = 20  # a status may be cut to about twice this
 
 _ISSUE_COUNT = lazy(r"^\d+ issues: ")
 _BLOCKS = lazy(r"(?i)\bblock(?:ed|er|s|ing)\b|阻塞|卡住|ブロック|차단|блокир")
@@ -139,7 +140,11 @@ def _given_status(status: str, work: Work | None) -> str:
     if not alarm or BLOCKER_LEAD in words:
         return words
     named = BLOCKER_LEAD + field_text(alarm.replace("**", ""))
-    return named if words in ("", NO_BLOCKERS) else f"{words}; {named}"
+    return (
+        named
+        if words in ("", NO_BLOCKERS) or len(words) > _ROOM_BESIDE_AN_ALARM
+        else f"{words}; {named}"
+    )
 
 
 def _status(field: str, work: Work | None) -> str:

@@ -31,8 +31,11 @@ def work_after(
     done: Sequence[str] = (),
     steps: Sequence[str] = (),
     issues: Sequence[str] = (),
+    frees: bool = True,
 ) -> Work:
-    """`gone` are closed, reworded or set to wait; `steps` and `issues` are new."""
+    """`gone` are closed, reworded or set to wait; `steps` and `issues` are new. Rewording
+    `frees` nothing that waits.
+    """
     roles = catalog.workspace.roles
     new_keys = {item_key(text, roles) for text in (*steps, *issues)}
     gone_ids = {item.id for item in gone}
@@ -43,7 +46,9 @@ def work_after(
         if not (item.is_doubtful or item.id in gone_ids or "\ufffd" in item.text)
         and item.footing not in (Footing.PLANNED, Footing.TOLD)
     ]
-    items = ranked(_released(item, gone) for item in with_waits(catalog, items, today))
+    items = ranked(
+        _released(item, gone if frees else ()) for item in with_waits(catalog, items, today)
+    )
     levels = {item.key: item.priority for item in items}
     waiting = {item.key for item in items if item.is_waiting}
 
@@ -75,6 +80,7 @@ def refresh_status_lines(
     *,
     opened: Sequence[tuple[str, str, str]] = (),
     but_for: str = "",
+    frees: bool = True,
 ) -> None:
     """Each L0 line that names what is `gone`, or whose issues change. `opened` has each new
     item's role, kind and text. A team's lines catch up later.
@@ -82,7 +88,7 @@ def refresh_status_lines(
     workspace, today = catalog.workspace, now.date().isoformat()
     if workspace.config.branch_logs:
         return
-    ids = {item.id for item in gone if not item.is_waiting}
+    ids = {item.id for item in gone if frees and not item.is_waiting}
     freed = {one.role for one in catalog.items.open(has_wait=True) if one.wait.named_id in ids}
     for role, path in workspace.roles.items():
         own = [item for item in gone if item.role in (role, "")]
@@ -95,7 +101,9 @@ def refresh_status_lines(
             steps = [text for kind, text in new if kind != Kind.ISSUE]
             issues = [text for kind, text in new if kind == Kind.ISSUE]
             ended = gone if role in freed else own
-            work = work_after(catalog, role, today, gone=ended, steps=steps, issues=issues)
+            work = work_after(
+                catalog, role, today, gone=ended, steps=steps, issues=issues, frees=frees
+            )
             words, kept = refresh_l0(l0.text, None, None, None, work)
             keep_in_log(workspace, draft, now, role, kept_l0_lines(kept))
             draft.write(path, write_l0(draft.read(path), words))

@@ -19,12 +19,12 @@ from muse_cli.store.workspace import Workspace
 from muse_cli.text.ages import day_ahead
 from muse_cli.text.safe import one_line, shorten
 from muse_cli.text.words import ID_LENGTH
-from muse_cli.work.closing import edit_copies
+from muse_cli.work.closing import edit_copies, pin_twins
 from muse_cli.work.finding import find_threads, one_open_item, one_thread, threads_worded
 from muse_cli.work.outlook import refresh_status_lines
 from muse_cli.work.todo import Changed
 from muse_cli.work.todo_opening import file_item, needs_a_new_mention
-from muse_cli.work.waiting import children, waits_for, with_waits
+from muse_cli.work.waiting import children, is_unsettled, waits_for, with_waits
 from muse_cli.work.writing import log_entry, required_text
 
 _CITED_CHARACTERS = 60
@@ -85,6 +85,8 @@ def _coming_day(until: str, today: date) -> str:
 def _awaited(catalog: Catalog, item: Item, words: str) -> str:
     """An id is written with the words of what it names, so that a person can read the line."""
     if directive := next((one for one in catalog.directives if one.is_called(words)), None):
+        if not is_unsettled(catalog, directive):
+            raise MuseError("closed", f"{directive.id} is done", "There is nothing to wait for.")
         return f"{directive.id}: {shorten(directive.title, _CITED_CHARACTERS)}"
     name = words.strip("[]").lower()
     if not (_is_like_an_id(catalog, name) or find_threads(catalog, name)):
@@ -146,7 +148,10 @@ def edit_todo(
                 hint = f"To keep that one alone: muse todo drop {item.id}"
                 raise MuseError("duplicate", f"{other.id} has those words already", hint)
             if new.text != item.text:
-                for part in children(catalog, [item]) if heir else ():
+                parts = children(catalog, [item])
+                pin_twins(catalog, draft, [item, *parts])
+                # The deepest first, as each is found by its parent's words.
+                for part in sorted(parts, key=lambda one: -one.line) if heir else ():
                     if part.role == item.role:
                         handed = _reworded(part, None, heir, workspace)
                         _write_words(draft, one_thread(catalog, part.id), handed)
@@ -155,7 +160,7 @@ def edit_todo(
                 if needs_a_new_mention(thread, now) and _is_muses_to_log(workspace, thread):
                     _log_again(workspace, draft, now, new)
                 opened = [(new.role, new.kind, new.text)]
-                refresh_status_lines(catalog, draft, now, [item], opened=opened)
+                refresh_status_lines(catalog, draft, now, [item], opened=opened, frees=False)
         return Changed("edited", [new])
 
     changed, changes = edit(workspace, plan, dry_run=dry_run)

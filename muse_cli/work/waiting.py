@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from muse_cli.memory.directive_states import Directive
 from muse_cli.memory.item_states import Item
 from muse_cli.memory.items import item_key
 from muse_cli.memory.waits import Wait
 from muse_cli.store.index.catalog import Catalog
+from muse_cli.text.words import words_key
 from muse_cli.work.finding import find_items, find_threads
 
 
@@ -72,6 +74,19 @@ def circles(catalog: Catalog, items: Iterable[Item]) -> list[tuple[str, str]]:
     return sorted(pairs)
 
 
+def failure_lead(directive: Directive) -> str:
+    """How the item begins that a failure opens for the sender."""
+    return f'{directive.id} "{directive.title}" failed in '
+
+
+def is_unsettled(catalog: Catalog, directive: Directive) -> bool:
+    """Somebody has yet to answer it, or a failure of it is still open."""
+    if any(copy.waits for copy in directive.copies):
+        return True
+    lead = words_key(failure_lead(directive))
+    return any(one.key.startswith(lead) for one in catalog.items.open(role=directive.sender))
+
+
 def _holds(catalog: Catalog, wait: Wait, today: str) -> bool:
     """Words hold until their day, if they have one. An item or a directive holds until closed."""
     if not any(wait) or wait.until > today:
@@ -80,7 +95,7 @@ def _holds(catalog: Catalog, wait: Wait, today: str) -> bool:
         if find_threads(catalog, identity):
             return bool(find_items(catalog, identity))
         if named := [one for one in catalog.directives if one.is_called(identity)]:
-            return any(copy.waits for one in named for copy in one.copies)
+            return any(is_unsettled(catalog, one) for one in named)
         if wait.on != identity:  # it was an item, and has been archived or forgotten
             return False
     return bool(wait.on) and not wait.until

@@ -85,3 +85,25 @@ def test_the_standing_decisions_take_in_lasting_ones_once(project):
     project.muse("remember", "The office is in Oslo")
     titles = [one["title"] for one in project.json("log", "--kind", "decision")["entries"]]
     assert sorted(titles) == ["Money is cents", "Use Postgres"]
+
+
+def test_a_forgotten_items_parts_get_no_other_parent(project):
+    project.role("build", body="- [ ] Update docs\n- [ ] Drop the table\n  - [ ] Run DROP\n")
+    assert "sub-items" in project.muse("forget", project.items()["Drop the table"]["id"]).stderr
+    assert project.items()["Run DROP"]["parent"] is None
+
+
+def test_forgetting_a_failure_names_the_result_that_it_repeated(project):
+    project.muse("directive", "send", "qa", "Check", "--sender", "build")
+    project.muse("directive", "done", "S1", "--role", "qa", "--failed", "--result", "A card leaked")
+    (failure,) = project.items().values()
+    assert project.json("forget", failure["id"])["also_in"]
+
+
+@pytest.mark.needs("git")
+def test_a_commit_takes_in_what_was_forgotten(project):
+    project.muse("remember", "Call the vendor")
+    project.muse("bye", "build", "--done", "One", "--commit")
+    project.muse("forget", "MEMORIES.md:3")
+    project.muse("bye", "build", "--done", "Two", "--commit")
+    assert project.git("status", "--porcelain") == ""

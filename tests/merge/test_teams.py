@@ -198,3 +198,11 @@ def test_a_tick_does_not_pass_to_another_subject(above, renamed, keeps_tick):
     base, ticked, changed = above + item, above + tick, renamed + item
     merged = (renamed + (tick if keeps_tick else item), 0)
     assert merge_plain(base, ticked, changed) == merge_plain(base, changed, ticked) == merged
+
+
+def test_undo_passes_over_a_deleted_branch(team):
+    on_branch(team, "main", ("todo", "add", "Renew the cert", "--role", "build"))
+    on_branch(team, "side", ("todo", "add", "Fix the menu", "--role", "build"))
+    team.git("checkout", "-q", "main")
+    team.git("branch", "-D", "side")
+    assert "Renew the cert" in team.muse("undo").stdout

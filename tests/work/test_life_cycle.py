@@ -185,3 +185,74 @@ def test_a_step_that_is_handed_over_again_shows_its_wait(project):
     project.muse("todo", "wait", project.items()["Release"]["id"], "--on", "legal sign-off")
     project.muse("bye", "build", "-m", "Again", "--next", "Release")
     assert "legal sign-off" in project.brief()
+
+
+@pytest.mark.parametrize(
+    "row", ["| Update DNS | Ann | [ ] |", "| [ ] | Update DNS | Ann |", "| ☐ Update DNS | Ann | |"]
+)
+def test_a_row_changes_only_in_its_tasks_cell(project, row):
+    project.role("build", body=f"| A | B | C |\n|---|---|---|\n{row}\n")
+    (item,) = project.items().values()
+    project.muse("todo", "wait", item["id"], "--on", "the registrar")
+    project.muse("todo", "edit", item["id"], "--to", "qa")
+    project.muse("todo", "edit", item["id"], "Update MX")
+    (edited,) = project.items().values()
+    assert (edited["id"], edited["role"], edited["state"]) == (item["id"], "qa", "waiting")
+    line = next(one for one in project.read(".muse/build.md").splitlines() if "| Ann |" in one)
+    assert line.count("|") == 4 and line.count("Ann") == 1 and "Update MX" in line
+    project.muse("todo", "drop", item["id"])
+    assert project.items() == {}
+
+
+def test_rewording_one_twin_leaves_the_other_its_id(project):
+    project.role("build", body="## Billing\n- [ ] Turn it off\n\n## Search\n- [ ] Turn it off\n")
+    items = project.json("todo", "--all")["items"]
+    billing, search = (one["id"] for one in sorted(items, key=lambda one: one["line"]))
+    project.muse("todo", "edit", billing, "Turn billing off")
+    for _ in ("once", "again"):
+        project.muse("todo", "done", billing)
+        assert [one["id"] for one in project.items().values()] == [search]
+
+
+def test_a_handover_takes_every_depth_and_keeps_every_id(project):
+    parts = "  - [ ] Write tests\n    - [ ] Check totals\n"
+    project.role("build", body=f"- [ ] Move invoices\n{parts}- [ ] Move users\n{parts}")
+
+    def roles():
+        items = sorted(project.json("todo", "--all")["items"], key=lambda one: one["line"])
+        return {one["id"]: one["role"] for one in items}
+
+    ids = list(roles())
+    project.muse("todo", "edit", ids[0], "--to", "qa")
+    assert roles() == dict(zip(ids, ["qa"] * 3 + ["build"] * 3, strict=True))
+
+
+def test_a_handover_ends_no_wait(project):
+    project.muse("bye", "build", "--next", "P0 Release", "--next", "P1 Fix rows")
+    release, fix = (project.items()[words]["id"] for words in ("P0 Release", "P1 Fix rows"))
+    project.muse("todo", "wait", release, "--on", fix)
+    project.muse("todo", "edit", fix, "--to", "qa")
+    assert "Release" not in project.read(".muse/build.md").partition("\n")[0]
+
+
+def test_a_long_status_hides_no_p0_issue(project):
+    long = "All checks are green on staging and on production, ready to release"
+    project.muse("bye", "qa", "--issue", "P0 Data loss", "--priority", long, "--status", long)
+    assert "⚠ P0 Data loss" in project.read(".muse/qa.md").partition("\n")[0]
+
+
+def test_a_wait_on_all_lasts_until_each_has_answered_and_each_failure_is_closed(project):
+    project.muse("role", "add", "ops")
+    project.muse("bye", "build", "--next", "P0 Release")
+    project.muse("directive", "send", "all", "Sign off", "--sender", "build")
+    wait = ("todo", "wait", project.items()["P0 Release"]["id"], "--on", "S1")
+    project.muse(*wait)
+    for role in ("qa", "ops"):
+        assert project.items()["P0 Release"]["state"] == "waiting"
+        project.muse("directive", "done", "S1", "--role", role, "--failed", "--result", "Broken")
+        project.muse(*wait)
+        assert project.items()["P0 Release"]["state"] == "waiting"
+        (failure,) = (one for words, one in project.items().items() if "Broken" in words)
+        project.muse("todo", "done", failure["id"])
+    assert project.items()["P0 Release"]["state"] == "open"
+    assert "S1 is done" in project.muse(*wait, code=1).stderr
