@@ -80,7 +80,8 @@ def _stage_order(stage: str) -> tuple[Any, ...]:
     """PEP 440's. Any other SemVer pre-release comes before those, in the order of its parts."""
     from packaging import version
 
-    if not stage[1:].isdigit():  # PEP 440 reads `-1` as a later release, and SemVer as an earlier
+    # PEP 440 reads `-1` as a later release, and SemVer as an earlier one.
+    if not stage.removeprefix("-").isdigit():
         with suppress(version.InvalidVersion):
             staged = version.Version(f"0{stage}")
             return -1 if staged < version.Version("0") else 1, staged

@@ -14,6 +14,7 @@ from muse_cli.text.versions import latest_tag, version_tags
         (["v1.0.0-rc.2", "v1.0.0-rc.10", "v1.0.0-beta.3"], "v1.0.0-rc.10"),
         (["v1.0.0-nightly.3", "0.9"], "v1.0.0-nightly.3"),
         (["1.0rc1", "1.0", "1.0.post1"], "1.0.post1"),
+        (["v0.9", "v1.0a1", "v1.0b2"], "v1.0b2"),
         (["2024-01-01", "build-77", "api-v9.0"], None),
     ],
 )
