@@ -15,7 +15,8 @@ OPEN_BOXES = ("", "!", ">", "?")
 STARTED_BOXES = ("/", "~")
 _CLOSING_WORD = (
     r"[已完取]|완료|취소|不要|放弃|中止|[✅❌]|(?i:done|fixed|resolved|cancel|dropped|obsolete|superseded"
-    r"|no longer|not needed|won'?t|готово|сделано|отмен)"
+    r"|no longer|not needed|won'?t|out of scope|(?:re)?moved|skipped|duplicate|abandoned"
+    r"|готово|сделано|отмен)"
 )
 # An arrow leads to the words that took their place, and those hold.
 _STRUCK = lazy(

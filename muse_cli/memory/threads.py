@@ -82,14 +82,20 @@ def _claim(copies: list[Mention]) -> tuple[bool, bool]:
     return not copies[-1].is_open, not copies[-1].in_role_file
 
 
+def unquoted(words: str) -> str:
+    """Backticks make case count, but the very same letters are the same without them."""
+    return words.replace("`", "")
+
+
 def _tell_apart(mentions: list[Mention]) -> list[list[Mention]]:
     if len({(one.words, one.parent, one.subject) for one in mentions}) < 2:
         return [mentions] if mentions else []
     by_words: dict[str, list[list[Mention]]] = {}
     by_place: dict[tuple[str, str], list[Mention]] = {}
+    spellings: dict[str, str] = {}
     groups: list[list[Mention]] = []
     for mention in mentions:
-        words = exact_key(mention.words)
+        words = spellings.setdefault(unquoted(mention.words), exact_key(mention.words))
         alike = by_words.setdefault(words, [])
         place = f"{exact_key(mention.parent)}\n{words_key(mention.subject)}".strip()
         home = by_place.get((words, place)) if place else None

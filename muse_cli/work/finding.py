@@ -3,7 +3,7 @@
 from muse_cli.errors import MuseError
 from muse_cli.memory.item_states import Item, open_item
 from muse_cli.memory.items import item_id, item_key, item_words
-from muse_cli.memory.threads import Thread, in_order, twin_id
+from muse_cli.memory.threads import Thread, in_order, twin_id, unquoted
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.text.safe import shorten
 from muse_cli.text.words import ID_LENGTH, exact_key, words_key
@@ -35,7 +35,11 @@ def threads_worded(catalog: Catalog, role: str, text: str) -> list[Thread]:
     return [
         thread
         for thread in catalog.items.threads(words_key(words))
-        if thread.role in (role, "") and exact_key(thread.copies[0].words) == exact_key(words)
+        if thread.role in (role, "")
+        and (
+            exact_key(thread.copies[0].words) == exact_key(words)
+            or unquoted(thread.copies[0].words) == unquoted(words)
+        )
     ]
 
 

@@ -146,3 +146,17 @@ def test_a_numbered_sprint_tells_items_apart(project):
         YESTERDAY, "## Sprint 5\n- [ ] Run the retro\n\n## Sprint 4\n- [x] Run the retro\n"
     )
     assert project.items()["Run the retro"]["subject"] == "Sprint 5"
+
+
+def test_backticks_alone_make_no_other_item(project):
+    project.write("memory/2026-03-08.md", "## Next steps\n- Bump `Foo`\n- Fix `parseCSV`\n")
+    project.write("memory/2026-03-09.md", "## Completed\n- Bump Foo\n")
+    project.muse("bye", "build", "--done", "Fix parseCSV")
+    assert project.items() == {}
+
+
+def test_a_note_about_copy_is_no_backup(project):
+    project.write(
+        "memory/ad copy.md", "- [ ] P0 Approve the headline\n- [ ] ~~Print it~~ (moved)\n"
+    )
+    assert list(project.items()) == ["P0 Approve the headline"]
