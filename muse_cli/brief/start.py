@@ -7,8 +7,10 @@ from muse_cli.memory.directive_states import Assignment
 from muse_cli.memory.headings import plain_subject
 from muse_cli.memory.item_states import Item
 from muse_cli.memory.kinds import Footing, Kind
+from muse_cli.text.words import rewordings
 
 _MOST_STEPS = 3
+_MOST_COMPARED = 12
 _SHARE = 0.06  # of the limit, for words that were shown once already
 _FEWEST_BYTES = 160
 
@@ -22,6 +24,7 @@ def start_here(
     urgent = [item for item in sure if item.priority == 0]
     others = [item for item in sure if item.priority != 0]
     others.sort(key=lambda item: _turn(item, material.handoff_steps))
+    others = [group[0] for group in rewordings(others[:_MOST_COMPARED], lambda item: item.key)]
     doubtful = [item for item in ready if item.priority == 0 and item.is_doubtful]
     asked = [(one.directive.id, one.directive.title) for one in directives[:_MOST_STEPS]]
     pressing = [

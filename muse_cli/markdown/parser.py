@@ -8,6 +8,7 @@ from markdown_it.token import Token
 from muse_cli.markdown.as_meant import OPAQUE, as_meant
 from muse_cli.markdown.blocks import MAX_LINE_CHARACTERS, Block, Document, Unread
 from muse_cli.markdown.rules import NEW_THOUGHT, make_parser
+from muse_cli.markdown.wrapping import wrapped_lines
 
 _TABLE_RULE = re.compile(r"(?=.*\|)[\s|:]*+-[\s|:-]*+")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
@@ -97,9 +98,12 @@ class _Builder:
                 continue
             if words.startswith("|") and words.count("|") > 2 and not _TABLE_RULE.fullmatch(words):
                 self.add("row", line, line + 1, _cells(words), len(self.items))  # it has no head
-            else:
-                self.add("line", line, line + 1, words, len(self.items))
-            taken += 1
+                taken += 1
+                continue
+            size = wrapped_lines(lines, taken)
+            words = " ".join(one.strip() for one in lines[taken : taken + size])
+            self.add("line", line, line + size, words, len(self.items))
+            taken += size
 
     def item_words(self, start: int, lines: list[str]) -> int:
         """Give the item its words, and say how many lines they take."""

@@ -79,6 +79,10 @@ _MUSE_ENTRY = lazy(r"\[[^\]]{1,40}\] .*\(\d\d:\d\d\)")
 _FEW_WORDS = lazy(r"(?![🔲⬜☐✅📡]|\[.?\])(?:[^\s:：.。!！?？,，、]{1,16}(?: |$)){1,3}")
 _CLOCK_TIME = lazy(r"\d:\d\d")
 _EMPHASIS = lazy(r"<!--.{0,200}?-->|[*`]|__")
+_EXPLAINS = lazy(
+    r"(?i)\W*(?:rationale|reasons?|why|context|background|consequences|理由|背景|原因"
+    r"|причин[аы]|обоснование|контекст)\W*"
+)
 _BOLD_LEAD = lazy(r"\*\*[^*]{1,40}(?:[:：]\*\*|\*\*[:：])")
 _CHECKLIST = lazy(
     r"check[ -]?list|(?<!待办)(?<!任务)清单|检查表|チェックリスト|체크리스트|чек-?лист"
@@ -299,7 +303,10 @@ def _under(outer: Context, title: str, depth: int, *, is_heading: bool = True) -
     own = _set_by(title)
     # With no subject, as in "✅ Tasks", the tick is an ornament.
     is_ticked = is_heading and title[:1] == "✅" and own.subject and not _STILL_AHEAD.search(title)
-    inherited = "notes" if outer.topic == "done" and denies_being_done(title) else outer.topic
+    is_aside = (outer.topic == "done" and denies_being_done(title)) or (
+        outer.topic == "decision" and _EXPLAINS.fullmatch(title[:40])
+    )
+    inherited = "notes" if is_aside else outer.topic
     return outer._replace(
         topic=own.topic or ("done" if is_ticked else inherited),
         depth=depth,

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from operator import mul
 from typing import NamedTuple
 
 from muse_cli.markdown.blocks import Block
@@ -13,13 +14,11 @@ from muse_cli.memory.items import Mention
 from muse_cli.memory.kinds import VOID_STATES
 from muse_cli.memory.markers import without_comments
 from muse_cli.memory.spans import Span
-from muse_cli.memory.worth import is_lead_in, worth_of
+from muse_cli.memory.worth import fading_by_session, is_lead_in, worth_of
 from muse_cli.text.safe import printable, shorten
 
 _TITLE_CHARACTERS = 140
 _MOST_CODE_LINES = 40
-_WRAPPED_CHARACTERS = 60  # a shorter line of prose was ended on purpose
-_SENTENCE_ENDS = tuple(".!?:。！？：")
 
 
 class Quote(NamedTuple):
@@ -47,7 +46,10 @@ def read_quotes(
     open_lines = {one.line for one in mentions if one.is_open}
     quotes: list[Quote] = []
     label: tuple[int, str] | None = None
-    for index, (span, worth) in enumerate(zip(spans, worth_of(spans), strict=True)):
+    worths = worth_of(spans)
+    if not entries:
+        worths = list(map(mul, worths, fading_by_session(spans)))
+    for index, (span, worth) in enumerate(zip(spans, worths, strict=True)):
         block, context = span.block, span.context
         place = bisect_right(starts, block.start + 1)
         entry = entries[place - 1] if place else None
@@ -63,10 +65,6 @@ def read_quotes(
         if not worth or span.state in VOID_STATES or (entry and entry.is_by_muse):
             continue
         if not (words := _code(block, lines) if block.kind == "code" else _words(block.text)):
-            continue
-        if quotes and _wraps(quotes[-1], spans[index - 1], span):
-            last = quotes.pop()
-            quotes.append(last._replace(end_line=block.own_end, text=f"{last.text} {words}"))
             continue
         quotes.append(
             Quote(
@@ -96,12 +94,6 @@ def _heads_text(spans: Sequence[Span], index: int) -> bool:
         return index + 1 < len(spans) and spans[index + 1].block.start < block.end
     following = spans[index + 1].block if index + 1 < len(spans) else None
     return bool(following and following.kind not in ("heading", "rule"))
-
-
-def _wraps(last: Quote, before: Span, span: Span) -> bool:
-    is_prose = before.block.kind == span.block.kind == "line" and last.end_line == span.block.start
-    goes_on = len(before.block.text) > _WRAPPED_CHARACTERS and span.block.text[:1].isalnum()
-    return is_prose and goes_on and not before.block.text.endswith(_SENTENCE_ENDS)
 
 
 def _above(

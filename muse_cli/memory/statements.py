@@ -4,10 +4,18 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from muse_cli.markdown.blocks import Block
 from muse_cli.memory.entries import Entry
 from muse_cli.memory.escaping import as_typed
-from muse_cli.memory.headings import Context, heading_role, plain_subject, priority_in, subject_in
-from muse_cli.memory.kinds import BINDING_KINDS, VOID_STATES
+from muse_cli.memory.headings import (
+    Context,
+    heading_role,
+    plain_subject,
+    priority_in,
+    subject_in,
+    topic_of,
+)
+from muse_cli.memory.kinds import BINDING_KINDS, VOID_STATES, Kind
 from muse_cli.memory.markers import without_comments
 from muse_cli.memory.marks import is_placeholder
 from muse_cli.memory.source import Source, SourceKind
@@ -19,6 +27,8 @@ from muse_cli.text.safe import printable
 from muse_cli.text.words import exact_key, short_id, words_key
 
 _OPENING_LINES = 16
+_RECORD_WORTH = 6.0
+_DETAIL_WORTH = 1.0
 _NOT_IN_FORCE = lazy(
     r"(?i)(?:\bstatus|ステータス|状[态態]|статус|상태)\W{1,10}"
     r"(?:superseded|deprecated|rejected|withdrawn|obsolete|proposed|draft"
@@ -99,7 +109,7 @@ def read_statements(
             continue
         statements.append(
             Statement(
-                id=statement_id(claim),
+                id=statement_id(_first_line(claim, block, lines)),
                 kind=span.kind,
                 text=printable(claim),
                 role=context.role,
@@ -115,7 +125,37 @@ def read_statements(
                 is_by_muse=bool(entry and entry.is_by_muse),
             )
         )
-    return statements
+    is_numbered = is_record and any(map(str.isdigit, source.path.rpartition("/")[2]))
+    return _as_one_decision(statements, spans) if is_numbered else statements
+
+
+def _first_line(claim: str, block: Block, lines: Sequence[str]) -> str:
+    """Wrapped prose takes its id from that."""
+    below = lines[block.start + 1 : block.own_end] if block.kind == "line" else []
+    return claim.removesuffix(" ".join(line.strip(" \t>") for line in below)) or claim
+
+
+def _as_one_decision(statements: list[Statement], spans: Sequence[Span]) -> list[Statement]:
+    """A numbered record holds one decision. Its forces, options and consequences bind nobody."""
+    headings = [span for span in spans if span.block.kind == "heading"]
+    sections = [one for one in headings if one.block.level > 1 and _is_the_decision(one)]
+    if len(sections) != 1:
+        return statements
+    section, title = sections[0].block, plain_subject(sections[0].context.title)
+    own = [one for one in statements if section.start < one.line <= section.end]
+    if not own:
+        return statements
+    first = own[0]._replace(subject=title or own[0].subject, worth=_RECORD_WORTH)
+    details = [one._replace(worth=min(one.worth, _DETAIL_WORTH)) for one in own[1:]]
+    return [
+        first,
+        *details,
+        *(one for one in statements if one.kind == Kind.REJECTED and one not in own),
+    ]
+
+
+def _is_the_decision(heading: Span) -> bool:
+    return topic_of(heading.block.text) == "decision" and not subject_in(heading.block.text)
 
 
 def _is_withdrawn(record: Source, lines: Sequence[str]) -> bool:

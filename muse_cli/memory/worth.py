@@ -36,6 +36,8 @@ _MACHINE_MADE = lazy(
 _NAMES_ITS_SUBJECT = lazy(r"[^:：]{2,30}[:：](?!//)")  # and so can stand alone
 _NOT_PROSE = lazy(r"`[^`]*+`|https?://\S++|\S*+/\S++|[\W\d_]++")
 _SPEAKERS = ("user:", "assistant:", "User:", "Assistant:")  # of a pasted conversation
+_SESSION = lazy(r"(?i)(?:\bsession|\biteration|セッション|会话|сессия) ?#?(\d{1,4})(?![\d:-])")
+_MOST_FADED = 0.2
 _CODE_WORTH = 0.4
 _LEAD_IN_WORTH = 0.2  # alone it says nothing, and it comes along with any line under it
 _LONGEST_LEAD_IN = 140
@@ -55,6 +57,18 @@ def worth_of(spans: Sequence[Span]) -> list[float]:
         worths.append(line_worth(span) * weight * (0.6 if is_chat else 1.0))
         seen[place] += bool(worths[-1])
     return worths
+
+
+def fading_by_session(spans: Sequence[Span]) -> list[float]:
+    """One for each span, in a file with no dates that numbers its sessions: the newest has 1."""
+    numbers, current = [], None
+    for span in spans:
+        found = _SESSION.search(span.block.text[:120]) if span.block.kind == "heading" else None
+        current = int(found[1]) if found else current
+        numbers.append(current)
+    newest_first = sorted({one for one in numbers if one is not None}, reverse=True)
+    fading = {one: max((1 + age) ** -0.8, _MOST_FADED) for age, one in enumerate(newest_first)}
+    return [1.0 if one is None else fading[one] for one in numbers]
 
 
 def _place(span: Span) -> tuple[int, str]:

@@ -50,7 +50,12 @@ def _matches(workspace: Workspace, pattern: str) -> Iterator[str]:
         )
         with suppress(MuseError):
             is_usable = workspace.check_inside(path).is_file() and relative.isprintable()
-            if is_usable and not is_own and workspace.source(relative).kind == SourceKind.NOTE:
+            is_form = "template" in path.name.lower() and not pattern.endswith("/*.md")
+            if (
+                is_usable
+                and not (is_own or is_form)
+                and workspace.source(relative).kind == SourceKind.NOTE
+            ):
                 yield relative
 
 

@@ -98,3 +98,25 @@ def test_open_work_in_plain_words_is_found_and_a_name_is_not_taken_for_it(projec
     notes = "".join(f"- {line}\n" for line in told + named)
     project.write(YESTERDAY, f"## Importer\n{notes}\n## Tech debt\n- Uploads are slow\n")
     assert set(project.items()) == {*told, "Uploads are slow"}
+
+
+def test_wrapped_prose_is_read_as_it_is_on_one_line(project):
+    lines = (
+        "Decision: the exporter goes through the queue that billing already runs in",
+        "production, and never writes to the shared disk.",
+    )
+    project.write("memory/2026-03-02.md", "## Exports\n" + "\n".join(lines) + "\n")
+    (decision,) = project.json("log", "--kind", "decision")["entries"]
+    assert decision["title"] == " ".join(lines).removeprefix("Decision: ")
+    assert project.json("log", "--kind", "rule")["entries"] == []
+    project.muse("note", "Write to the disk", "--supersedes", decision["id"], "--role", "build")
+    assert "billing" not in project.muse("log", "--kind", "decision").stdout
+
+
+def test_long_lines_with_a_thought_each_stay_apart(project):
+    lines = (
+        "The importer now reads quoted fields and both kinds of line end",
+        "The exporter still needs a way to page through very large tables",
+    )
+    project.write("memory/2026-03-09.md", "## Work\n" + "\n".join(lines) + "\n")
+    assert list(project.items()) == [lines[1]]

@@ -16,6 +16,8 @@ NOTES = "# Notes\n\n## Current state\nThe parser reads quoted fields.\n\n## Next
         "HANDOFF.md",
         "docs/PROGRESS.md",
         "TODO.md",
+        "NEXT.md",
+        "開発日記.md",
         "交接文档.md",
         "docs/handoffs/2026-03-09-parser.md",
     ],
@@ -69,3 +71,42 @@ def test_a_glob_that_matches_nothing_or_thousands_is_named(project, files):
     for number in range(files):
         project.write(f"plans/{number}.md", "")
     assert "plans/*.md" in project.brief()
+
+
+def test_a_numbered_record_gives_its_decision_and_not_its_forces(folder):
+    parts = {
+        "Decision Drivers": "- Orders must never be lost",
+        "Decision": "We will use a queue.\n\n### Rationale\n- It is cheap to run",
+        "Related Decisions": "- [Storage](0001-storage.md)",
+    }
+    body = "".join(f"## {title}\n{text}\n\n" for title, text in parts.items())
+    folder.write("docs/adr/0002-orders.md", f"# Orders\n\n{body}")
+    folder.muse("init")
+    decisions = folder.json("log", "--kind", "decision")["entries"]
+    assert [one["title"] for one in decisions] == ["We will use a queue."]
+    assert "Orders: We will use a queue." in folder.brief() and "never" not in folder.brief()
+    assert folder.json("search", "lost")["hits"]
+
+
+def test_an_archived_handoff_is_searched_and_is_not_the_latest(folder):
+    folder.write("docs/handoffs/2026-03-09.md", NOTES)
+    folder.write("docs/handoffs/archive/2026-03-09.md", NOTES.replace("the BOM", "tabs"))
+    folder.write("docs/HANDOFF_TEMPLATE.md", NOTES.replace("the BOM", "something"))
+    folder.muse("init")
+    assert list(folder.items()) == ["Handle the BOM"]
+    assert "(docs/handoffs/2026-03-09.md)" in folder.brief()
+    assert folder.json("search", "tabs")["hits"]
+
+
+@pytest.mark.parametrize("numbers", [range(1, 31), range(30, 0, -1)])
+def test_of_numbered_sessions_the_last_comes_first(folder, numbers):
+    def session(number):
+        name = "".join(chr(ord("a") + int(digit)) for digit in f"{number:02}")
+        steps = ("parser", "writer", "cache", "queue")
+        return f"## Session {number}\n" + "".join(
+            f"- Built the {one} of part {name}\n" for one in steps
+        )
+
+    folder.write("progress.txt", "\n".join(map(session, numbers)))
+    folder.muse("init")
+    assert folder.muse("resume", "--max-bytes", "1500").stdout.count("of part da") == 4

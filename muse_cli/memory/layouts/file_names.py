@@ -38,17 +38,17 @@ _PUT_AWAY = lazy(
     r"(?i)(?:^|[\W_])(?:back-?ups?|bak|old|archived?s?|trash|cop(?:y|ies)|snapshots?|templates?"
     r"|te?mp|备份|归档)(?:$|[\W\d_])"
 )
-_BACKUP = lazy(r"(?i)(?:\.(?:bak|old|orig|backup)|[-_](?:bak|old)| copy(?: \d)?)\.md$")
+_BACKUP = lazy(r"(?i)(?:\.(?:bak|old|orig|backup)|[-_](?:bak|old)|(?P<copy> copy(?: \d)?))\.md$")
 _PURPOSES = {
     SourceKind.DECISIONS: r"decisions?(?:[-_ ]?(?:log|records?))?|adrs?",
     SourceKind.REFERENCE: r"check-?lists?|guide|templates?|readme|plans?|requirements|roadmap",
     SourceKind.TODO: r"to-?dos?|tasks|action(?:s|[-_]items)|backlog|next[-_ ]?steps|open[-_]items"
-    r"|待[办辦]\w*|タスク|задачи",
+    r"|^next$|待[办辦]\w*|タスク|задачи",
     SourceKind.STATE: (
         r"hand[-_]?o(?:ff|ver)s?|active[-_]?context|progress|stat(?:e|us)|checkpoint|current"
         r"|continue[-_]here"
         r"|sessions?|(?:dev|work|agent)[-_]?log|journal|diary|scratchpad|^context$"
-        r"|交接\w*|引き?継ぎ?\w*|\w*日[志誌]|进度|進捗"
+        r"|交接\w*|引き?継ぎ?\w*|\w*日[志誌記记]|进度|進捗"
     ),
 }
 _PURPOSE = {
@@ -80,8 +80,9 @@ def is_put_away(folder: str) -> bool:
 
 
 def is_backup_name(name: str) -> bool:
-    """As "todo.bak.md" and "todo copy.md" are, and "backup-plan.md" is not."""
-    return bool(_BACKUP.search(name))
+    """As "todo.bak.md" and "todo copy.md" are, and "backup-plan.md" and "ad copy.md" are not."""
+    found = _BACKUP.search(name)
+    return bool(found and (not found["copy"] or purpose_of(name[: found.start()])))
 
 
 def purpose_of(name: str) -> SourceKind | None:

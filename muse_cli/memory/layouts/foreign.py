@@ -1,6 +1,6 @@
 """Memory that other tools and habits keep, which is read where it lies."""
 
-from muse_cli.memory.layouts.file_names import log_date, purpose_of
+from muse_cli.memory.layouts.file_names import is_put_away, log_date, purpose_of
 from muse_cli.memory.source import Source, SourceKind
 
 _PLACES = ("", "docs/", "doc/", "notes/", "tasks/", ".claude/", ".cursor/", ".ai/", ".agent*/")
@@ -26,6 +26,7 @@ USUAL_GLOBS = {
     ),
     "planning files": (
         ".planning/*.md",
+        "plan.md",
         ".planning/todos/pending/*.md",
         ".planning/phases/*/.continue-here.md",
     ),
@@ -35,12 +36,13 @@ USUAL_GLOBS = {
         ".continue-here.md",
         *_anywhere("session[-_]notes*.md", "session[-_]log*.md", "work*log.md", "scratchpad.md"),
         *_anywhere("active*context.md", "current[-_]stat*.md", "project[-_]stat*.md"),
-        *_anywhere("交接*.md", "引*継*.md", "开发日志.md", "開発日誌.md", "进度.md", "進捗.md"),
+        *_anywhere("交接*.md", "引*継*.md", "开发日志.md", "開発日?.md", "进度.md", "進捗.md"),
         *_outside_docs("status.md", "state.md", "session*.md", "current[-_]*.md", "journal.md"),
         *_outside_docs("notes.md", "lessons*.md", "learnings.md", "progress[-_]*.md"),
     ),
     "to-do files": (
         *_anywhere("todo.md", "todos.md", "todo.txt", "backlog.md", "next*steps.md"),
+        *_outside_docs("next.md"),
         *_outside_docs("tasks.md", "*[-_]tasks.md", "待办*.md", "タスク.md", "задачи.md"),
     ),
     "dated logs": (
@@ -67,6 +69,8 @@ def foreign_source(path: str) -> Source:
     around = next(filter(None, map(purpose_of, reversed(folders))), None)
     if ".kilocode" in folders and own == SourceKind.TODO:  # there, the recipes for recurring tasks
         own = None
+    if day and any(map(is_put_away, folders[-1:])):  # searched, but no longer the latest word
+        return Source(path, SourceKind.REFERENCE, date=day, holds_items=False, is_foreign=True)
     if around == SourceKind.DECISIONS and name.lower() != "readme.md":
         kind = SourceKind.DECISIONS
     elif day and around != SourceKind.TODO:
