@@ -41,7 +41,7 @@ def close_items(text: str, mentions: Iterable[Mention], *, dropped: str | None =
     for start, end in {(mention.line - 1, mention.end_line) for mention in mentions}:
         new = [split_wait(line)[0] for line in lines[start:end]]
         remark = "" if dropped is None else _drop_remark(dropped)
-        if _is_row(new[0]) and not _BOX.match(new[0]):
+        if _is_row(new[0]) and not _BOX.match(_split_lead(new[0])[1]):
             new[0] = _close_row(new[0], remark)
         else:
             new[0] = _tick(new[0])
@@ -251,7 +251,7 @@ def _tick(line: str) -> str:
     lead, words = _split_lead(line)
     if box := _BOX.match(words):
         rest = _OPEN_MARK.sub(r"\1✅", words[box.end() :])
-        gap = " " if rest.startswith("[") else ""  # [x][QA] would be a link
+        gap = " " if visible(rest).startswith("[") else ""  # [x][QA] would be a link
         return f"{lead}{words[0]}x{words[box.end() - 1]}{gap}{rest}"
     ticked, marks = _OPEN_MARK.subn(r"\1✅", words)
     return lead + (ticked if marks else f"✅ {words}")

@@ -183,7 +183,7 @@ def _mention(
         date=date,
         path=source.path,
         line=line,
-        end_line=block.own_end,
+        end_line=line if block.kind == "heading" else block.own_end,  # an underline is no words
         in_role_file=bool(source.role),
         rank=f"{moment:16} {source.path[:-3]} {line:08}",
         footing=_footing(span, source, entry),

@@ -107,8 +107,8 @@ def is_loose_end(span: Span) -> bool:
         return False
     if has_marker(block.text, "ignore") or span.kind in (Kind.RULE, Kind.LESSON):
         return False
-    if block.kind == "line" and block.text.startswith(("|", "[")):  # a tick has no place there
-        return False
+    if block.kind == "line" and (block.text[:1] in "|[" or LEADING_BOX.match(block.text)):
+        return False  # a tick has no place there
     if _leads_with_next(block.text):
         return True
     if block.kind == "line":

@@ -92,18 +92,23 @@ def _tell_apart(mentions: list[Mention]) -> list[list[Mention]]:
         return [mentions] if mentions else []
     by_words: dict[str, list[list[Mention]]] = {}
     by_place: dict[tuple[str, str], list[Mention]] = {}
+    bare: dict[str, list[Mention]] = {}  # no copy of these has a parent or a subject
     spellings: dict[str, str] = {}
     groups: list[list[Mention]] = []
     for mention in mentions:
         words = spellings.setdefault(unquoted(mention.words), exact_key(mention.words))
         alike = by_words.setdefault(words, [])
         place = f"{exact_key(mention.parent)}\n{words_key(mention.subject)}".strip()
-        home = by_place.get((words, place)) if place else None
+        home = by_place.get((words, place)) if place else bare.get(words)
         if home is None:
             home = _carried_from(alike, mention)
         if home is None:
             groups.append(home := [])
             alike.append(home)
+            if not place:
+                bare[words] = home
+        elif place and bare.get(words) is home:
+            del bare[words]
         home.append(mention)
         by_place[words, place] = home
     return groups
@@ -111,10 +116,6 @@ def _tell_apart(mentions: list[Mention]) -> list[list[Mention]]:
 
 def _carried_from(alike: list[list[Mention]], mention: Mention) -> list[Mention] | None:
     """The item that `mention` repeats in another place, if only one can be meant."""
-    if not (mention.parent or mention.subject):
-        bare = (group for group in alike if not any(one.parent or one.subject for one in group))
-        if home := next(bare, None):
-            return home
     if mention.parent:
         parent = exact_key(mention.parent)
         alike = [group for group in alike[-20:] if exact_key(group[0].parent) == parent]

@@ -86,3 +86,9 @@ def test_a_directives_steps_are_the_receivers_work(project):
     assert "muse directive done S1" in project.muse("bye", "qa", "--done", "S1").stderr
     project.muse("todo", "done", ids(project, "--role", "qa")["Run the smoke tests"])
     assert "> - [x] Run" in project.read(".muse/build.md")
+
+
+def test_an_underlined_item_keeps_its_underline(project):
+    project.write("memory/2026-03-09.md", " [ ] Ship a | b\n---\n")
+    project.muse("todo", "drop", project.items()["Ship a | b"]["id"])
+    assert project.read("memory/2026-03-09.md") == " [x] ~~Ship a | b~~ (dropped)\n---\n"
