@@ -203,8 +203,8 @@ class Plan:
 
     def _status_unit(self, line: StatusLine) -> Unit:
         is_own, words = line.role == self.material.role, line.text or "(no L0 line)"
-        alarm = next(filter(is_alarm, self.material.items), None)
-        if alarm and is_own and words.endswith(NO_BLOCKERS):
+        seems_clear = is_own and words.endswith(NO_BLOCKERS)
+        if seems_clear and (alarm := next(filter(is_alarm, self.material.items), None)):
             words += f" of its own, but see the P0 issue [{alarm.id}]"
         return self._line(f"{line.role}: {words}", 400 if is_own else 200)
 

@@ -14,7 +14,7 @@ from muse_cli.store.git import Git
 from muse_cli.store.index.catalog import Catalog
 from muse_cli.store.sources import list_sources
 from muse_cli.store.workspace import Workspace
-from muse_cli.text.lines import Splice, splice, split_lines
+from muse_cli.text.lines import Splice, margin_of, splice, split_lines
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import count
 from muse_cli.work.l0_refresh import names_any
@@ -98,17 +98,13 @@ def _raised_parts(lines: list[str], target: Target) -> Iterator[tuple[int, str]]
     """What stays of an item moves out to its depth, or it would fall to the item above."""
     if not _LIST_ITEM.match(lines[target.line - 1]):
         return
-    own, shift = _indent(lines[target.line - 1]), 0
+    own, shift = len(margin_of(lines[target.line - 1])), 0
     for at in range(target.end_line, len(lines)):
         if lines[at].strip():
-            if _indent(lines[at]) <= own:
+            if (depth := len(margin_of(lines[at]))) <= own:
                 return
-            shift = shift or _indent(lines[at]) - own
-            yield at, lines[at][min(shift, _indent(lines[at])) :]
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip(" \t"))
+            shift = shift or depth - own
+            yield at, lines[at][min(shift, depth) :]
 
 
 def _clear_echoes(workspace: Workspace, draft: Draft, words: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError
-from muse_cli.text.lines import newline_of
+from muse_cli.text.lines import margin_of, newline_of
 from muse_cli.text.patterns import lazy
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
@@ -135,7 +135,7 @@ def _insert(text: str, plain: str, opening: int, label: str, value: Any) -> str:
     newline, indented = newline_of(text), _INDENT.search(plain)
     step = indented[1] if indented else "  "
     line = text[text.rfind("\n", 0, opening) + 1 :]
-    margin = line[: len(line) - len(line.lstrip(" \t"))]
+    margin = margin_of(line)
     body = f"\n{label}{json.dumps(value, indent=step)}".replace("\n", newline + margin + step)
     # A comment after the last member stays on that member's line.
     end = len(text[:closing].rstrip())

@@ -16,6 +16,7 @@ from muse_cli.memory.headings import (
     topic_of,
 )
 from muse_cli.memory.kinds import BINDING_KINDS, VOID_STATES, Kind
+from muse_cli.memory.layouts.file_names import is_template
 from muse_cli.memory.markers import without_comments
 from muse_cli.memory.marks import is_placeholder
 from muse_cli.memory.source import Source, SourceKind
@@ -161,5 +162,4 @@ def _is_the_decision(heading: Span) -> bool:
 def _is_withdrawn(record: Source, lines: Sequence[str]) -> bool:
     """A record of one decision says so in its status, near the top."""
     opening = " ".join(line[:200] for line in lines[:_OPENING_LINES])
-    is_form = "template" in record.path.rpartition("/")[2].lower()
-    return is_form or bool(_NOT_IN_FORCE.search(opening))
+    return is_template(record.path) or bool(_NOT_IN_FORCE.search(opening))

@@ -5,6 +5,7 @@ from muse_cli.memory.kinds import OPEN_STATES
 from muse_cli.memory.spans import line_state
 from muse_cli.memory.state_words import state_in
 from muse_cli.memory.waits import split_wait
+from muse_cli.text.lines import margin_of
 from muse_cli.text.patterns import lazy
 from muse_cli.text.words import exact_key
 
@@ -17,7 +18,7 @@ _RECORD = lazy(r"\s*+(?:[-*+]\s|\d{1,9}[.)]\s|[🔲⬜☐✅📡|])")
 
 def identity(line: str) -> str:
     """A line without its state, so that a tick is not a change of words."""
-    indent = line[: len(line) - len(line.lstrip(" \t"))] if line.strip() else ""
+    indent = margin_of(line) if line.strip() else ""
     return indent + " ".join(_STATE.sub(" ", line).split())
 
 

@@ -3,6 +3,7 @@
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from muse_cli.markdown.blocks import Document
 from muse_cli.markdown.document import parse
 from muse_cli.markdown.typed import is_label
 from muse_cli.memory.headings import subject_in, topic_of
@@ -61,7 +62,7 @@ class _Side:
         reworded = {at for hunk in hunks if ticked for at in _reworded(hunk, base)}
         if not reworded:
             return
-        document = parse("\n".join(line.rstrip("\r\n") for line in base))
+        document = _parsed(base)
         for block in (one for one in document.blocks if one.start in ticked):
             above = (one for one in document.ancestors(block) if one.start in reworded)
             if any(one.kind == "item" or subject_in(one.text) for one in above):
@@ -73,6 +74,10 @@ class _Side:
             lines += [self.kept[index] for index in range(start, hunk.start)] + hunk.lines
             start = hunk.end
         return lines + [self.kept[index] for index in range(start, end)]
+
+
+def _parsed(lines: list[str]) -> Document:
+    return parse("\n".join(line.rstrip("\r\n") for line in lines))
 
 
 def _is_tick(line: str) -> bool:
@@ -174,7 +179,7 @@ def _one_after_another(ours: list[str], theirs: list[str]) -> list[str]:
 
 def _first_section(lines: list[str]) -> int:
     """Where it begins, with the blank lines before it; the end if there is none."""
-    for block in parse("\n".join(line.rstrip("\r\n") for line in lines)).blocks:
+    for block in _parsed(lines).blocks:
         is_prose = block.kind == "line" and not block.level
         is_title = block.kind == "heading" or (is_prose and is_label(block.text))
         if is_title and topic_of(block.text):

@@ -81,8 +81,11 @@ class Climb:
             return "L2", told
         deed = asks_what_a_role_did(self._query.text, self._intent.roles, self._today)
         if deed:
-            told = self._deeds(only_findings=deed == "found") or ([] if period else self._results())
-            return ("L2", told) if told else (None, []) if period else self._beyond_status_lines()
+            told = self._deeds(only_findings=deed == "found")
+            if period and not told:  # what it did on other days is no answer
+                return None, []
+            told = told or self._results()
+            return ("L2", told) if told else self._beyond_status_lines()
         if kind not in ABOUT_THE_PRESENT or (period and period.last < self._today):
             return self._by_words()
         subject = parse_query(self._intent.subject, self._today, keep_stop_words=False)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from muse_cli.errors import MuseError
-from muse_cli.memory.layouts.file_names import log_date
+from muse_cli.memory.layouts.file_names import is_template, log_date
 from muse_cli.memory.layouts.foreign import NEEDS_DATES, USUAL_GLOBS
 from muse_cli.memory.source import SourceKind
 from muse_cli.store.globs import MOST_FILES
@@ -50,7 +50,7 @@ def _matches(workspace: Workspace, pattern: str) -> Iterator[str]:
         )
         with suppress(MuseError):
             is_usable = workspace.check_inside(path).is_file() and relative.isprintable()
-            is_form = "template" in path.name.lower() and not pattern.endswith("/*.md")
+            is_form = is_template(relative) and not pattern.endswith("/*.md")
             if (
                 is_usable
                 and not (is_own or is_form)

@@ -24,9 +24,8 @@ def hidden_paths(workspace: Workspace) -> list[str]:
 def hidden_fault(workspace: Workspace, paths: list[str]) -> MuseError:
     more = f" and {count(len(paths) - 1, 'more file')}" if paths[1:] else ""
     folder = workspace.locate(paths[-1]).parent.relative_to(workspace.top_of_root).as_posix()
-    folder = (
-        f"/{paths[-1]}" if folder == "." else folder
-    )  # only patterns can hide a file at the top
+    if folder == ".":  # only patterns can hide a file at the top
+        folder = f"/{paths[-1]}"
     return MuseError(
         "hidden",
         f"{paths[-1]}{more} of the memory cannot be read in this sparse checkout",

@@ -90,3 +90,7 @@ def first_invalid_line(text: str) -> int:
     except UnicodeEncodeError as error:
         return text.count("\n", 0, error.start) + 1
     return 0
+
+
+def margin_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))]

@@ -130,7 +130,8 @@ def _places(text: str) -> list[tuple[int, int]]:
                 places.append((first, position))
             else:
                 position = first  # a token may stand inside what was no secret as a whole
-    return _without_overlaps([*places, *_in_columns(text)]) if "|" in text else places
+    may_have_table = "|" in text and "\n" in text  # a status line has only the bars
+    return _without_overlaps([*places, *_in_columns(text)]) if may_have_table else places
 
 
 def _in_columns(text: str) -> Iterator[tuple[int, int]]:

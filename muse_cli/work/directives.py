@@ -230,9 +230,7 @@ def _find(
 def _report(
     workspace: Workspace, draft: Draft, assignment: Assignment, outcome: Outcome, now: datetime
 ) -> None:
-    """Under the directive, where the sender's brief finds it. A failure is the sender's to mend,
-    and what waited on the directive waits on that.
-    """
+    """Under the directive, where the sender's brief finds it. A failure is the sender's to mend."""
     from muse_cli.work.todo_changing import cite_anew
     from muse_cli.work.todo_opening import file_item
     from muse_cli.work.waiting import failure_lead
@@ -251,7 +249,8 @@ def _report(
         words = f"P1 {failure_lead(directive)}{role}{why}"
         with Catalog(workspace) as catalog:
             failure = file_item(catalog, draft, now, directive.sender, words)
-            if not directive.is_shared:  # or others may yet answer, and fail
+            # What waited on it now names the failure, unless others may yet answer, and fail.
+            if not directive.is_shared:
                 cite_anew(catalog, draft, directive.id, failure.id, failure.text)
 
 

@@ -16,7 +16,7 @@ from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import split_lines
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import count
-from muse_cli.text.secrets import mask_in_place, mask_secrets
+from muse_cli.text.secrets import MASK, mask_in_place, mask_secrets
 from muse_cli.text.words import short_id
 from muse_cli.work.aside import ASIDE, hide_from_git, is_at_risk
 
@@ -37,8 +37,9 @@ def new_text(workspace: Workspace, text: str) -> str:
 
 def new_document(workspace: Workspace, text: str) -> str:
     """Masked while it is whole: a key spans paragraphs, and a table's head tells of its rows."""
-    _warn_of_secrets(workspace, mask_secrets(text)[1])
-    return mask_in_place(text)
+    masked = mask_in_place(text)
+    _warn_of_secrets(workspace, masked.count(MASK) - text.count(MASK))
+    return masked
 
 
 def _warn_of_secrets(workspace: Workspace, secrets: int) -> None:

@@ -85,6 +85,10 @@ def is_backup_name(name: str) -> bool:
     return bool(found and (not found["copy"] or purpose_of(name[: found.start()])))
 
 
+def is_template(path: str) -> bool:
+    return "template" in path.rpartition("/")[2].lower()
+
+
 def purpose_of(name: str) -> SourceKind | None:
     """Of a file or a folder, by its name alone."""
     return next((kind for kind, words in _PURPOSE.items() if words.search(name)), None)

@@ -69,7 +69,7 @@ def foreign_source(path: str) -> Source:
     around = next(filter(None, map(purpose_of, reversed(folders))), None)
     if ".kilocode" in folders and own == SourceKind.TODO:  # there, the recipes for recurring tasks
         own = None
-    if day and any(map(is_put_away, folders[-1:])):  # searched, but no longer the latest word
+    if day and folders and is_put_away(folders[-1]):  # searched, but no longer the latest word
         return Source(path, SourceKind.REFERENCE, date=day, holds_items=False, is_foreign=True)
     if around == SourceKind.DECISIONS and name.lower() != "readme.md":
         kind = SourceKind.DECISIONS
