@@ -17,6 +17,7 @@ from muse_cli.store.workspace import Workspace
 from muse_cli.text.lines import Splice, margin_of, splice, split_lines
 from muse_cli.text.patterns import lazy
 from muse_cli.text.safe import count
+from muse_cli.work.closing import pin_twins
 from muse_cli.work.l0_refresh import names_any
 
 _TELLING_CHARACTERS = 12  # fewer may stand anywhere by chance
@@ -47,6 +48,7 @@ def forget(workspace: Workspace, names: Sequence[str], *, dry_run: bool = False)
         with Catalog(workspace) as catalog:
             targets = sorted({one for name in names for one in targets_of(catalog, draft, name)})
             states = _states_set_by(catalog, targets)
+            pin_twins(catalog, draft, set(_keys_in(draft, targets)))
         words = [text for one in targets for text in one.words]
         note_forgotten(workspace, draft, [one.session for one in targets if one.session])
         for path in dict.fromkeys(one.path for one in targets):
@@ -60,6 +62,12 @@ def forget(workspace: Workspace, names: Sequence[str], *, dry_run: bool = False)
     )
     in_git = any(git.ever_held(text[:200]) for text in longest[:_MOST_SEARCHED] if "\0" not in text)
     return forgotten._replace(in_git=in_git, changes=changes)
+
+
+def _keys_in(draft: Draft, targets: list[Target]) -> Iterator[str]:
+    for target in targets:
+        mentions = draft.memory_file(target.path).mentions
+        yield from (one.key for one in mentions if target.line <= one.line <= target.end_line)
 
 
 def _states_set_by(catalog: Catalog, targets: list[Target]) -> list[str]:

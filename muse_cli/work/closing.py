@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from muse_cli.memory.headings import priority_in, role_tag
 from muse_cli.memory.item_edits import close_items, name_ids, reopen_items, set_priorities
-from muse_cli.memory.item_states import Item, open_item
+from muse_cli.memory.item_states import open_item
 from muse_cli.memory.items import Mention
 from muse_cli.memory.threads import Thread, in_order
 from muse_cli.store.drafts import Draft
@@ -88,9 +88,9 @@ def close_everywhere(
     edit_copies(draft, copies, close, ticks=True)
 
 
-def pin_twins(catalog: Catalog, draft: Draft, items: Iterable[Item]) -> None:
-    """Before these change or go: each that shares their words gets its id written in its line."""
-    threads = (one for key in {item.key for item in items} for one in catalog.items.threads(key))
+def pin_twins(catalog: Catalog, draft: Draft, keys: set[str]) -> None:
+    """Before an item changes or goes: each that shares its key gets its id written in its line."""
+    threads = (one for key in keys for one in catalog.items.threads(key))
     ids = {
         copy: thread.id
         for thread in threads

@@ -149,7 +149,7 @@ def edit_todo(
                 raise MuseError("duplicate", f"{other.id} has those words already", hint)
             if new.text != item.text:
                 parts = children(catalog, [item])
-                pin_twins(catalog, draft, [item, *parts])
+                pin_twins(catalog, draft, {one.key for one in (item, *parts)})
                 # The deepest first, as each is found by its parent's words.
                 for part in sorted(parts, key=lambda one: -one.line) if heir else ():
                     if part.role == item.role:

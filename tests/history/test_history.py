@@ -107,3 +107,15 @@ def test_a_commit_takes_in_what_was_forgotten(project):
     project.muse("forget", "MEMORIES.md:3")
     project.muse("bye", "build", "--done", "Two", "--commit")
     assert project.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_a_forgotten_items_twin_does_not_inherit_its_id(project, is_closed):
+    project.role("build", body="## Billing\n- [ ] Turn it off\n\n## Search\n- [ ] Turn it off\n")
+    items = project.json("todo", "--all")["items"]
+    billing, search = (one["id"] for one in sorted(items, key=lambda one: one["line"]))
+    if is_closed:
+        project.muse("todo", "done", billing)
+    project.muse("forget", billing)
+    project.muse("forget", billing, code=1)
+    assert [one["id"] for one in project.items().values()] == [search]
